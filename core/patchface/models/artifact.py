@@ -1,0 +1,140 @@
+"""The model file: one uncompressed joblib dict of plain arrays and JSON, loaded without running it."""
+
+from __future__ import annotations
+
+import json
+import os
+import pickle
+import tempfile
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import joblib
+import numpy as np
+from joblib.numpy_pickle import NumpyArrayWrapper, NumpyUnpickler
+
+from patchface.errors import ArtifactError, MissingWeightsError
+from patchface.models.calibration import ImpostorTail
+from patchface.models.methods import METHODS
+from patchface.models.model import Model
+from patchface.models.results import TrainingReport
+
+if TYPE_CHECKING:
+    from patchface.vision import Vision
+
+FORMAT_VERSION = 1
+PLAIN_FIELDS = ("method", "input", "detector", "embedding", "vector_length", "origin")
+
+
+def save_model(model: Model, path: str | Path) -> None:
+    """Write atomically, readable by the owner only."""
+    path = Path(path)
+    metadata = json.dumps(
+        {name: getattr(model, name) for name in PLAIN_FIELDS}
+        | {
+            "params": model.params.model_dump(mode="json"),
+            "subjects": model.subjects,
+            "tail": asdict(model.tail),
+            "report": model.report.model_dump(mode="json"),
+        },
+        ensure_ascii=False,
+    )
+    arrays = {name: np.asarray(array, order="C") for name, array in model.engine.arrays().items()}
+    content = {
+        "patchface_format": FORMAT_VERSION,
+        "checksum": _checksum(metadata, arrays),
+        "metadata": metadata,
+        "arrays": arrays,
+    }
+    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            joblib.dump(content, file, protocol=4)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(partial).replace(path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+
+
+def load_model(path: str | Path, vision: Vision | None = None) -> Model:
+    """Map a model into memory. One built with the embedding needs a `vision` that has it."""
+    metadata, arrays = _read(Path(path))
+    if metadata["embedding"] not in (None, vision and vision.embedding_name):
+        raise MissingWeightsError(
+            "weights_missing",
+            f"The model was built with the embedding {metadata['embedding']}, which is not here. "
+            "Run `patchface weights pull`, or name its folder in PATCHFACE_WEIGHTS.",
+        )
+    try:
+        method = METHODS[metadata["method"]]
+        params = method.params.model_validate(metadata["params"])
+        return Model(
+            params=params,
+            subjects=tuple(metadata["subjects"]),
+            engine=method.engine.restore(arrays, params, vision),
+            tail=ImpostorTail(**metadata["tail"]),
+            report=TrainingReport.model_validate(metadata["report"]),
+            **{name: metadata[name] for name in PLAIN_FIELDS},
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise _unreadable(Path(path)) from error
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise ArtifactError("model_unreadable", f"Cannot open {path}: {error.strerror}.") from error
+    try:
+        with file:
+            content = _ArraysOnlyUnpickler(str(path), file, False, mmap_mode="r").load()
+        version = int(content["patchface_format"])
+        if version <= FORMAT_VERSION:
+            arrays = {name: np.asarray(array) for name, array in content["arrays"].items()}
+            if content["checksum"] != _checksum(content["metadata"], arrays):
+                raise ValueError("checksum mismatch")
+            return json.loads(content["metadata"]), arrays
+    except Exception as error:  # Unpickling stray bytes can raise nearly anything.
+        raise _unreadable(path) from error
+    raise ArtifactError(
+        "model_too_new",
+        f"{path.name} has format {version}, and this release reads up to {FORMAT_VERSION}. "
+        "Upgrade patchface.",
+    )
+
+
+def _unreadable(path: Path) -> ArtifactError:
+    return ArtifactError(
+        "model_unreadable",
+        f"{path.name} is damaged, or is not a patchface model. Copy it again, or train a new one.",
+    )
+
+
+def _checksum(metadata: str, arrays: dict[str, np.ndarray]) -> int:
+    checksum = zlib.crc32(metadata.encode())
+    for name, array in arrays.items():
+        checksum = zlib.crc32(f"{name}{array.dtype.str}{array.shape}".encode(), checksum)
+        checksum = zlib.crc32(array.reshape(-1).view(np.uint8), checksum)
+    return checksum
+
+
+class _NumericArrayWrapper(NumpyArrayWrapper):
+    def read(self, unpickler: NumpyUnpickler, ensure_native_byte_order: bool) -> np.ndarray:
+        # joblib keeps an array of objects as a second pickle inside the first.
+        if self.dtype.kind not in "biuf":
+            raise pickle.UnpicklingError("only numeric arrays are admitted")
+        return self.read_mmap(unpickler)
+
+
+class _ArraysOnlyUnpickler(NumpyUnpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        admitted = {
+            ("joblib.numpy_pickle", "NumpyArrayWrapper"): _NumericArrayWrapper,
+            ("numpy", "dtype"): np.dtype,
+            # Only a label in joblib's header. The real class could be called on raw memory.
+            ("numpy", "ndarray"): None,
+        }
+        return admitted[module, name]

@@ -1,0 +1,106 @@
+"""A trained model: an engine, the names of its people, and the rule for accepting a match."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from patchface.errors import InputError
+from patchface.models.calibration import ImpostorTail, threshold_for
+from patchface.models.engine import Engine, InputKind, Params, Sample, Scores
+from patchface.models.results import (
+    Candidate,
+    Identification,
+    Patches,
+    TrainingReport,
+    Verification,
+)
+from patchface.models.samples import check_samples
+
+NO_PATCHES = Patches(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty(0))
+
+
+@dataclass(frozen=True)
+class Model:
+    """Immutable, and safe to share between threads. Rename people with `dataclasses.replace`."""
+
+    method: str
+    params: Params
+    input: InputKind
+    subjects: tuple[str, ...]
+    engine: Engine
+    tail: ImpostorTail
+    report: TrainingReport
+    detector: str | None = None  # what aligned the photos it was built from
+    embedding: str | None = None
+    vector_length: int | None = None
+    origin: dict[str, Any] = field(default_factory=dict)  # the caller's JSON, saved with the model
+
+    @property
+    def threshold(self) -> float:
+        return threshold_for(self.params.fpir)
+
+    def identify(
+        self, probes: Sequence[Sample], *, top_k: int = 5, threshold: float | None = None
+    ) -> list[Identification]:
+        if len(probes) == 0:
+            return []
+        scores = self.score(probes)
+        threshold = self.threshold if threshold is None else threshold
+        return [self._decide(scores, row, top_k, threshold) for row in range(len(probes))]
+
+    def verify(self, probe: Sample, subject: str, *, threshold: float | None = None) -> Verification:
+        """One comparison gives a stranger one chance, whatever the size of the gallery."""
+        if subject not in self.subjects:
+            raise InputError("unknown_subject", f"{subject!r} is not enrolled in this model.")
+        threshold = self.threshold if threshold is None else threshold
+        match = self.score([probe]).match[0]
+        claimed = match[self.subjects.index(subject)]
+        confidence = float(self.tail.confidence(claimed, people=1))
+        # A face that is clearly somebody else's in the gallery is not the claimed person's.
+        if claimed < match.max() and self.tail.confidence(match.max(), len(match)) >= threshold:
+            confidence = 0.0
+        return Verification(confidence >= threshold, confidence, threshold)
+
+    def score(self, probes: Sequence[Sample]) -> Scores:
+        if not self.subjects:
+            raise InputError("nothing_enrolled", "Nobody is enrolled. Enrol someone first.")
+        return self.engine.score(check_samples(probes, self.input, self.vector_length))
+
+    def updated(self, changes: Mapping[str, Sequence[Sample]]) -> Self:
+        """This model with each named person's samples replaced. No samples removes the person."""
+        keep = [index for index, subject in enumerate(self.subjects) if subject not in changes]
+        added = {
+            subject: check_samples(samples, self.input, self.vector_length)
+            for subject, samples in changes.items()
+            if len(samples)
+        }
+        return replace(
+            self,
+            subjects=(*(self.subjects[index] for index in keep), *added),
+            engine=self.engine.edited(np.array(keep, dtype=np.intp), list(added.values())),
+        )
+
+    def _decide(self, scores: Scores, row: int, top_k: int, threshold: float) -> Identification:
+        ranking = scores.ranking[row]
+        scored = np.flatnonzero(np.isfinite(ranking))
+        best = scored[np.argsort(-ranking[scored], kind="stable")[:top_k]]
+        confidences = self.tail.confidence(scores.match[row, best], len(self.subjects))
+        candidates = [
+            Candidate(self.subjects[person], float(ranking[person]), float(confidence))
+            for person, confidence in zip(best, confidences, strict=True)
+        ]
+        first, trust = candidates[0], scores.patches
+        return Identification(
+            subject=first.subject if first.confidence >= threshold else None,
+            confidence=first.confidence,
+            threshold=threshold,
+            candidates=candidates,
+            patches=Patches(trust.boxes, trust.alpha, trust.gfc[row], trust.weight[row])
+            if trust
+            else NO_PATCHES,
+            embedding_weight=float(trust.embedding_weight[row]) if trust else 0.0,
+            occlusion=float(trust.occlusion[row]) if trust else None,
+            converged=scores.converged is None or bool(scores.converged[row]),
+        )

@@ -33,7 +33,7 @@ METHODS = {
     "lre": Method("lre.engine:LreEngine", "lre.params:LreParams"),
     "mct": Method("sparse.mct:MctEngine", "sparse.params:MctParams", takes_vectors=True),
     "src": Method("sparse.src:SrcEngine", "sparse.params:SrcParams", takes_vectors=True),
-    "nn": Method("baselines.nn:NnEngine", "baselines.params:HolisticParams", takes_vectors=True),
+    "nn": Method("baselines.nn:NnEngine", "holistic.params:HolisticParams", takes_vectors=True),
 }
 
 

@@ -1,0 +1,1 @@
+"""Classification by sparse representation: SRC, and MCT on top of it."""

@@ -1,0 +1,1 @@
+"""The bodies of requests and answers. They import only pydantic, so the client shares them."""

@@ -1,0 +1,86 @@
+"""Galleries, their people and their samples."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+InputKind = Literal["photo", "crop", "vector"]
+
+
+class RequestBody(BaseModel):
+    """A misspelt field is refused, since ignoring it would silently change the answer."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Box(BaseModel):
+    """In pixels of the upright upload."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class GalleryRequest(RequestBody):
+    input: InputKind = Field(
+        default="photo",
+        description="photo: faces are found and aligned. crop: the image is the aligned face. "
+        "vector: any features.",
+        examples=["crop"],
+    )
+
+
+class Gallery(BaseModel):
+    name: str = Field(examples=["default"])
+    input: InputKind
+    people: int
+    samples: int
+    revision: int = Field(description="Raised by every change to the people or their samples")
+    model: str | None = Field(description="The active model; null until the first training")
+    pinned: bool = Field(description="Automatic training leaves a pinned model active")
+    read_only: bool = Field(description="It serves an imported model, which has no samples")
+    erasing: bool = Field(description="Deleted data is still being removed from the disk")
+
+
+class GalleryList(BaseModel):
+    galleries: list[Gallery]
+
+
+class Sample(BaseModel):
+    id: str
+    subject: str = Field(examples=["ada"])
+    sha256: str = Field(description="Of the file as uploaded, or of a vector as float32")
+    box: Box | None = Field(description="Where the face was, in a photo gallery")
+    created_at: datetime
+
+
+class SampleList(BaseModel):
+    samples: list[Sample]
+    total: int
+
+
+class EnrolledSample(Sample):
+    created: bool = Field(description="False when this person already had the image")
+
+
+class Enrolment(BaseModel):
+    subject: str = Field(examples=["ada"])
+    samples: list[EnrolledSample] = Field(description="One for each image, in the order sent")
+    notice: str | None = None
+
+
+class Subject(BaseModel):
+    name: str = Field(examples=["ada"])
+    samples: int | None = Field(description="Null in a read-only gallery")
+
+
+class SubjectList(BaseModel):
+    subjects: list[Subject]
+    total: int
+
+
+class RenameRequest(RequestBody):
+    name: str = Field(examples=["Ada Lovelace"])
+    merge: bool = Field(default=False, description="If the name is taken, join that person")

@@ -1,0 +1,7 @@
+"""From the bytes of an upload to aligned faces and their embeddings."""
+
+from patchface.vision.decode import ImageLimits
+from patchface.vision.faces import Box, Face, FaceChoice, StoredFace
+from patchface.vision.pipeline import Vision
+
+__all__ = ["Box", "Face", "FaceChoice", "ImageLimits", "StoredFace", "Vision"]

@@ -1,0 +1,43 @@
+"""The 112x112 template that every face is aligned to, and the warps onto it."""
+
+import cv2
+import numpy as np
+
+from patchface.vision.decode import as_rgb
+
+FACE_SIZE = 112
+# Where SFace expects the eyes, the nose's tip and the mouth's corners, from left to right.
+TEMPLATE = 0.5 + np.array(
+    [
+        [38.2946, 51.6963],
+        [73.5318, 51.5014],
+        [56.0252, 71.7366],
+        [41.5493, 92.3655],
+        [70.7299, 92.2041],
+    ]
+)
+
+
+def fit_similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The (2, 3) rotation, scale and shift that best take (n, 2) points to n others."""
+    start, end = source @ [1, 1j], target @ [1, 1j]
+    centred = start - start.mean()
+    turn = np.vdot(centred, end) / np.vdot(centred, centred)
+    shift = end.mean() - turn * start.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+
+
+def warp(pixels: np.ndarray, placement: np.ndarray, size: int) -> np.ndarray:
+    """A size x size image whose point p shows `pixels` at placement @ p, and black beyond them."""
+    linear = placement[:, :2]
+    # OpenCV puts a pixel's centre, not its corner, on whole coordinates.
+    shift = placement[:, 2] + linear.sum(axis=1) / 2 - 0.5
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(pixels, np.column_stack([linear, shift]), (size, size), flags=flags)
+
+
+def warp_crop(crop: np.ndarray, alignment: np.ndarray) -> np.ndarray:
+    """A crop on the template, (112, 112, 3) RGB, by the map from `Vision.crop_alignment`."""
+    height, width = crop.shape[:2]
+    placement = cv2.invertAffineTransform(np.asarray(alignment, float)) * [[width], [height]]
+    return as_rgb(warp(crop, placement, FACE_SIZE))

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from patchface.vision import Vision
+from patchface.vision.orl import fetch_orl
+from patchface.vision.weights import has_weights
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def orl(tmp_path_factory):
+    """Real faces on any machine: s1 to s40, each with 1.png to 10.png, 112x92 and grey."""
+    return fetch_orl(tmp_path_factory.mktemp("faces") / "orl")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The larger public sets, where they lie beside the checkout."""
+    folder = CHECKOUT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the benchmark data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def weights():
+    folder = CHECKOUT / ".cache" / "weights"
+    if not has_weights(folder):
+        pytest.skip("the weights are absent; .ci/fetch_test_weights.py gets them")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def no_weights(tmp_path_factory):
+    return tmp_path_factory.mktemp("no-weights")
+
+
+@pytest.fixture(scope="session")
+def vision(weights):
+    """YuNet and SFace."""
+    return Vision(weights)
+
+
+@pytest.fixture(scope="session")
+def haar_vision(no_weights):
+    return Vision(no_weights)

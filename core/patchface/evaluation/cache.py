@@ -1,0 +1,65 @@
+"""Embeddings by the hash of their image, so that no face is embedded twice."""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from patchface.vision import Vision
+
+
+class EmbeddingCache:
+    """In memory, or in a file in `folder` that outlives the run."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        self._store = sqlite3.connect(
+            folder / "embeddings.sqlite" if folder else ":memory:",
+            timeout=60,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        self._store.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB)"
+        )
+
+    def get(
+        self, maker: str, image: np.ndarray, embed: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        """`embed(image)`, flat and float32. `maker` names everything else that it depends on."""
+        key = hashlib.sha256(f"{maker}{image.shape}".encode() + image.tobytes()).digest()
+        with self._lock:
+            row = self._store.execute(
+                "SELECT value FROM embeddings WHERE key = ?", [key]
+            ).fetchone()
+        value = row[0] if row else np.asarray(embed(image), np.float32).tobytes()
+        if not row:
+            with self._lock:
+                self._store.execute("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", [key, value])
+        return np.frombuffer(value, np.float32)
+
+
+class CachingVision(Vision):
+    def __init__(self, weights: Path | None, cache: EmbeddingCache) -> None:
+        super().__init__(weights)
+        self._embeddings = cache
+
+    def embed(self, faces: np.ndarray) -> np.ndarray:
+        rows = [self._embeddings.get(self._network, face, self._embed_one) for face in faces]
+        return np.stack(rows) if rows else super().embed(faces)
+
+    def _embed_one(self, face: np.ndarray) -> np.ndarray:
+        return super().embed(face[None])[0]
+
+    @cached_property
+    def _network(self) -> str:
+        """Known by its answer to a fixed image, so that no change to it meets stale entries."""
+        pattern = np.random.default_rng(0).integers(256, size=(112, 112, 3), dtype=np.uint8)
+        return hashlib.sha256(self._embed_one(pattern).tobytes()).hexdigest()

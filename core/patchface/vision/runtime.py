@@ -1,9 +1,15 @@
 """What both networks need from ONNX: plain float weights, and a session."""
 
+from typing import Any
+
 import numpy as np
 import onnx
 import onnxruntime
 from onnx import numpy_helper
+
+
+def attribute(node: onnx.NodeProto, name: str) -> Any:
+    return onnx.helper.get_node_attr_value(node, name)
 
 
 def float_weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
@@ -12,7 +18,7 @@ def float_weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
     for node in graph.node:
         if node.op_type == "DequantizeLinear":
             codes, scale, zero = (tensors.pop(name) for name in node.input)
-            block = next(entry.i for entry in node.attribute if entry.name == "block_size")
+            block = attribute(node, "block_size")
             values = codes.astype(np.float32)
             values -= zero.repeat(block, axis=-1)[..., : codes.shape[-1]]
             values *= scale.repeat(block, axis=-1)[..., : codes.shape[-1]]

@@ -30,10 +30,11 @@ class ImpostorTail:
         return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def fit_tail(left_out: LeftOut, people: int) -> ImpostorTail:
+def fit_tail(left_out: LeftOut, people: int, method: str) -> ImpostorTail:
     impostors = left_out.impostor[np.isfinite(left_out.impostor)]
-    if len(impostors) < 20:
-        return ImpostorTail(0.75, 0.02)
+    if len(impostors) < 20 or people < 8:
+        standardised = "lre" in method or method == "ensemble"
+        return ImpostorTail(0.5, 0.45) if standardised else ImpostorTail(0.75, 0.02)
     start = np.quantile(impostors, 1 - TAIL_SHARE)
     scale = max(float(np.mean(impostors[impostors >= start] - start)), 1e-4)
     return ImpostorTail(float(start + scale * np.log(TAIL_SHARE / (people - 1))), scale)

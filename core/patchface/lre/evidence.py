@@ -1,0 +1,73 @@
+"""Absolute evidence for each person, on a scale that galleries share.
+
+Eq. 11 sums to one, so it gives a stranger to somebody. A match here is instead how far a person
+stands above the rest of the gallery for this probe, in standard deviations.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# A patch counts for a person once it is about this many deviations closer than chance. Below
+# that it counts for almost nothing, so a covered patch cannot speak against the right person.
+TELLING_AT = 2.5
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What non-matches score, for when the gallery has too few people to show it."""
+
+    mean: float
+    mean_weight: float  # in people
+    deviation: float
+    deviation_weight: float
+
+
+PATCH_PRIOR = Prior(mean=0.3, mean_weight=1e-3, deviation=0.3, deviation_weight=8)
+EMBEDDING_PRIOR = Prior(mean=0.12, mean_weight=4, deviation=0.095, deviation_weight=16)
+
+
+def patch_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(T, n, K) residuals, (K, 2) chance levels and (T, n) weights to (n, K) log evidence."""
+    excess = np.log(residuals)
+    excess *= -1 / chance[:, 1]
+    excess -= chance[:, 0] / chance[:, 1] + TELLING_AT
+    # softplus, written so that exp() neither overflows nor goes denormal
+    soft = np.clip(excess, -20, 20)
+    np.log(np.add(np.exp(soft, out=soft), 1, out=soft), out=soft)
+    np.maximum(soft, excess, out=soft)
+    total = (weights.T[:, None, :] @ soft.swapaxes(0, 1))[:, 0]
+    return np.log(total + 0.01)
+
+
+def standardised(
+    scores: np.ndarray, cohort: np.ndarray, absent: np.ndarray, prior: Prior
+) -> np.ndarray:
+    """(n, K) scores in deviations above the cohort's.
+
+    The cohort loses the best person, who may be the probe's own, and any who count as `absent`.
+    """
+    others = cohort & ~absent
+    others[np.arange(len(scores)), np.where(absent, -np.inf, scores).argmax(axis=1)] = False
+    count = others.sum(axis=1, keepdims=True)
+    weight = count + prior.mean_weight
+    mean = ((scores * others).sum(axis=1, keepdims=True) + prior.mean * prior.mean_weight) / weight
+    scatter = ((scores - mean) ** 2 * others).sum(axis=1, keepdims=True)
+    variance = (scatter + prior.deviation**2 * prior.deviation_weight) / (
+        np.maximum(count - 1, 0) + prior.deviation_weight
+    )
+    # The mean of a few people is itself uncertain.
+    return (scores - mean) / np.sqrt(variance * (1 + 1 / np.maximum(weight, 1)))
+
+
+def fused(patches: np.ndarray, embedding: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Two (n, K) standardised scores as one, again of unit deviation. `share` is (n, 1)."""
+    correlation = 0.3
+    variance = share**2 + (1 - share) ** 2 + 2 * correlation * share * (1 - share)
+    return (share * embedding + (1 - share) * patches) / np.sqrt(variance)
+
+
+def as_score(match: np.ndarray) -> np.ndarray:
+    """A match as a candidate's score, from 0 to 1, in the same order."""
+    positive = np.logaddexp(0, match)
+    return positive / (positive + 4)

@@ -1,0 +1,34 @@
+"""Spreads training over the cores. NumPy lets go of the GIL, so threads are enough."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from joblib import cpu_count
+
+Result = TypeVar("Result")
+
+
+def slices(count: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def map_slices(
+    work: Callable[[slice], Result],
+    count: int,
+    step: int,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> list[Result]:
+    """`work` on each slice of range(count), in order. Slices never depend on the core count."""
+    parts = slices(count, step)
+    if len(parts) <= 1:
+        return [work(part) for part in parts]
+    results = []
+    pool = ThreadPoolExecutor(cpu_count())
+    try:
+        for result in pool.map(work, parts):
+            results.append(result)
+            progress(len(results) / len(parts))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results

@@ -39,7 +39,7 @@ def paper_params(protocol: str, method: str) -> dict[str, Any]:
     """Where the papers' settings for a protocol are not the method's defaults."""
     small = protocol.startswith("lfwa")
     if method in LRE_FAMILY and small:
-        return {"face_size": [32, 32], "patch_areas": [36, 64, 144, 196, 256], "whiten": True}
+        return {"face_size": 32, "patch_areas": [36, 64, 144, 196, 256], "whiten": True}
     if method not in PROJECTING:
         return {}
     if protocol == "usps":

@@ -85,6 +85,7 @@ class Evaluator:
                     runs[name].append((known, recogniser.answer(protocol, probes.strangers)))
                     progress(sum(map(len, runs.values())) / (seeds * protocol.draws * len(runs)))
         described = recogniser.describe()
+        described["skipped"] = {**data.skipped, **described.get("skipped", {})}
         # A set with a fixed split was tuned on its gallery, so all its probes are held out.
         tuning = data.tuning if data.probes is None else frozenset()
         return Result(
@@ -98,7 +99,7 @@ class Evaluator:
                 for name, condition in protocol.conditions.items()
             },
             patches=_patch_map(known),
-            **described | {"skipped": {**data.skipped, **described.get("skipped", {})}},
+            **described,
         )
 
     def load(self, protocol: Protocol) -> tuple[DataSet, Reader]:

@@ -1,0 +1,109 @@
+"""`python -m benchmarks speed` and `python -m benchmarks accuracy`."""
+
+import json
+import os
+import platform
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.accuracy import DEFAULT_PROTOCOLS, PEERS, compare
+from benchmarks.harness import Bench, timed
+from patchface.errors import MissingWeightsError, PatchfaceError
+from patchface.evaluation import results_table
+from patchface.evaluation.tables import markdown
+from patchface.vision.weights import HOW_TO_GET, default_weights_folder, has_weights
+
+CACHE = Path(__file__).parent.parent / ".cache" / "embeddings"
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Data = Annotated[Path, typer.Option(exists=True, help="The folder that holds the data sets.")]
+Weights = Annotated[
+    Path | None, typer.Option(envvar="PATCHFACE_WEIGHTS", help="The folder of the ONNX files.")
+]
+Cache = Annotated[Path, typer.Option(help="Keeps the embeddings that are not timed.")]
+Out = Annotated[Path | None, typer.Option("--json", help="Also write the figures to this file.")]
+Tiny = Annotated[bool, typer.Option("--tiny", help="A smoke test, whose figures mean nothing.")]
+
+
+@app.command()
+def accuracy(
+    data: Data,
+    protocols: Annotated[list[str] | None, typer.Argument()] = None,
+    only: Annotated[list[str] | None, typer.Option(help="sface, dlib or a method.")] = None,
+    seeds: Annotated[int, typer.Option(min=1)] = 5,
+    weights: Weights = None,
+    cache: Cache = CACHE,
+    out: Out = None,
+    tiny: Tiny = False,
+) -> None:
+    """The accuracy of `ensemble`, SFace alone and dlib, on the same splits and probes."""
+    results = []
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny)
+        contenders = only or ["ensemble", *PEERS]
+        for result in compare(bench, protocols or DEFAULT_PROTOCOLS, contenders, seeds):
+            print(f"{result.protocol}: {result.method} done", file=sys.stderr)
+            results.append(result)
+            _write(out, [result.model_dump(mode="json") for result in results])
+    print(results_table(results))
+
+
+@app.command()
+def speed(
+    data: Data,
+    cases: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    weights: Weights = None,
+    cache: Cache = CACHE,
+    out: Out = None,
+    tiny: Tiny = False,
+) -> None:
+    """Times patchface and the peers turn about. Run it on an idle Linux machine."""
+    from benchmarks.speed.cases import CASES
+
+    if unknown := set(cases or []) - CASES.keys():
+        raise typer.BadParameter(f"No case {min(unknown)!r}. Use: {', '.join(CASES)}.")
+    rows, machine = [], _machine()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny)
+        for case in cases or CASES:
+            own, seconds = timed(lambda case=case: CASES[case](bench))
+            print(f"{case} took {seconds:.0f} s", file=sys.stderr)
+            rows += [(case, row) for row in own]
+            listed = [{"case": case, **asdict(row)} for case, row in rows]
+            _write(out, {"machine": machine, "tiny": tiny, "rows": listed})
+    header = ["Case", "Work", "patchface (rank-1)", "Against (rank-1)", "Ratio", "Target"]
+    print(markdown(header, [[case, *row.cells()] for case, row in rows]))
+    print(f"\n{machine}")
+
+
+def _weights(folder: Path | None) -> Path:
+    folder = (folder or default_weights_folder()).resolve()
+    if not has_weights(folder):
+        raise MissingWeightsError("weights_missing", f"{folder} holds no weights. {HOW_TO_GET}")
+    return folder
+
+
+def _write(out: Path | None, figures: object) -> None:
+    """After every step, so that a run that is cut short keeps what it measured."""
+    if out:
+        out.write_text(json.dumps(figures, indent=1))
+
+
+def _machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
+    cores = len(os.sched_getaffinity(0))
+    return f"{next(names, platform.machine())}, {cores} cores, Python {platform.python_version()}"
+
+
+if __name__ == "__main__":
+    try:
+        app()
+    except PatchfaceError as error:
+        sys.exit(str(error))

@@ -1,0 +1,1 @@
+"""The speed cases, one module a subject."""

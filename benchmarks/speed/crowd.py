@@ -1,0 +1,107 @@
+"""Galleries of any size: a hundred real people, who are the probes, among generated identities.
+
+Embedding 50,000 faces would take longer than the whole benchmark, so the generated ones get a cheap
+stand-in while they are trained on. The model is then loaded with the real network, and every probe
+and enrolment that is timed goes the whole way.
+"""
+
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cv2
+import numpy as np
+
+from benchmarks.harness import Bench, memory_mb, timed
+from benchmarks.speed.galleries import Gallery, gallery_of
+from patchface.evaluation.cache import CachingVision, EmbeddingCache
+from patchface.models.artifact import save_model
+from patchface.models.training import train
+
+T = TypeVar("T")
+PHOTOS_EACH = 5
+# In the top row, which no detector's output has and which a cover or a mirror leaves alone.
+MARK = (1, 254, 1)
+
+
+@dataclass(frozen=True)
+class Crowd:
+    people: int
+    artifact: Path
+    training_seconds: float
+    training_peak_mb: float
+
+
+def sizes(bench: Bench) -> tuple[int, int, int]:
+    return bench.size((100, 1_000, 10_000), (2, 4, 8))
+
+
+def real_people(bench: Bench) -> tuple[Gallery, list[str]]:
+    lfw = gallery_of(bench, "lfw-5")
+    return lfw, list(islice(lfw.samples, sizes(bench)[0]))
+
+
+@cache
+def crowd_of(bench: Bench, people: int) -> Crowd:
+    lfw, names = real_people(bench)
+    reader = bench.evaluator.load(lfw.protocol)[1]
+    strangers = lfw.trial.probes["all"].strangers[: bench.size(600, 6)]
+    read = reader.read(lfw.protocol, strangers, enrolling=False)
+    parents = np.array([face for _, face in read if face is not None])
+    real = {name: lfw.samples[name] for name in names}
+    # Fills the cache of real embeddings, so that no size's training time includes them.
+    bench.evaluator.vision.embed(np.concatenate(list(real.values())))
+    return in_new_process(_train_crowd, replace(bench), real, parents, people)
+
+
+def in_new_process(work: Callable[..., T], *arguments: Any) -> T:
+    """So that the memory measured is this work's alone."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def generated_person(parents: np.ndarray, number: int) -> list[np.ndarray]:
+    """A blend of two strangers with its own skin, a little shifted and lit anew for each photo."""
+    rng = np.random.default_rng(number)
+    first, second = parents[rng.choice(len(parents), 2, replace=False)]
+    skin = cv2.resize(rng.normal(0, 12, (14, 14, 3)).astype(np.float32), first.shape[1::-1])
+    face = (first.astype(np.float32) + second) / 2 + skin
+    photos = []
+    for _ in range(PHOTOS_EACH):
+        shifted = np.roll(face, rng.integers(-2, 3, size=2), axis=(0, 1))
+        photos.append(np.clip(shifted * rng.uniform(0.7, 1.2), 0, 255).astype(np.uint8))
+        photos[-1][0] = MARK
+    return photos
+
+
+class StandInVision(CachingVision):
+    """Gives a generated face a random projection of its coarse detail, and a real one its own."""
+
+    _projection = np.random.default_rng(0).normal(size=(14 * 14 * 3, 128)).astype(np.float32)
+
+    def embed(self, faces: np.ndarray) -> np.ndarray:
+        embeddings = np.empty((len(faces), 128), np.float32)
+        for row, face in enumerate(faces):
+            is_generated = (face[0] == MARK).all()
+            embeddings[row] = self._stand_in(face) if is_generated else super().embed(face[None])[0]
+        return embeddings
+
+    def _stand_in(self, face: np.ndarray) -> np.ndarray:
+        coarse = cv2.resize(face, (14, 14), interpolation=cv2.INTER_AREA).astype(np.float32)
+        embedding = (coarse - cv2.blur(coarse, (3, 3))).ravel() @ self._projection
+        return embedding / np.linalg.norm(embedding)
+
+
+def _train_crowd(bench: Bench, real: dict, parents: np.ndarray, people: int) -> Crowd:
+    generated = {f"generated-{n}": generated_person(parents, n) for n in range(people - len(real))}
+    vision = StandInVision(bench.weights, EmbeddingCache(bench.cache))
+    vision.warm()
+    model, seconds = timed(lambda: train(real | generated, input="photo", vision=vision))
+    artifact = bench.scratch / f"crowd-{people}.joblib"
+    save_model(model, artifact)
+    return Crowd(people, artifact, seconds, memory_mb("VmHWM"))

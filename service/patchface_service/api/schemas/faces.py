@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from patchface_service.api.schemas.galleries import Box, RequestBody
+from patchface_service.api.schemas.galleries import Box, Notice, RequestBody
 
 BASE64 = "In base64, bare or as a data URI"
 
@@ -14,7 +14,7 @@ class OneProbe(RequestBody):
 
 class ManyProbes(OneProbe):
     images: list[str] = Field(default=[], description=BASE64)
-    vectors: list[list[float]] = []
+    vectors: list[list[float]] = Field(default=[])
 
 
 class Claim(BaseModel):
@@ -82,7 +82,7 @@ class Face(BaseModel):
 
 class Answer(BaseModel):
     model: str = Field(description="The model's id, or `draft` before the first training")
-    notice: str | None = Field(default=None, description="Present while the weights are absent")
+    notice: Notice = None
 
 
 class Identification(Answer):

@@ -1,11 +1,16 @@
 """Galleries, their people and their samples."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 InputKind = Literal["photo", "crop", "vector"]
+Notice = Annotated[
+    str | None,
+    Field(description="Present while the weights are absent", exclude_if=lambda text: not text),
+]
 
 
 class RequestBody(BaseModel):
@@ -21,6 +26,10 @@ class Box(BaseModel):
     y: int
     width: int
     height: int
+
+    @classmethod
+    def of(cls, sides: Sequence[int] | None) -> Self | None:
+        return cls(**dict(zip(cls.model_fields, sides, strict=True))) if sides else None
 
 
 class GalleryRequest(RequestBody):
@@ -68,7 +77,7 @@ class EnrolledSample(Sample):
 class Enrolment(BaseModel):
     subject: str = Field(examples=["ada"])
     samples: list[EnrolledSample] = Field(description="One for each image, in the order sent")
-    notice: str | None = None
+    notice: Notice = None
 
 
 class Subject(BaseModel):

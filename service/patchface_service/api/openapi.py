@@ -1,0 +1,50 @@
+"""The API's description. `python -m patchface_service.api.openapi > openapi.yaml` saves it."""
+
+import sys
+from typing import Any
+
+from fastapi import FastAPI
+
+from patchface_service.api import faces, galleries, jobs, models, status, subjects
+from patchface_service.api.problems import MEDIA_TYPE, handle_errors
+from patchface_service.api.schemas.status import Problem
+
+PROBLEM = {
+    "description": "Problem details",
+    "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+
+
+class Api(FastAPI):
+    """The routes, without a service behind them."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            title="patchface",
+            summary="Face identification that holds up under masks, sunglasses and bad light",
+            version=status.VERSION,
+            docs_url=None,
+            redoc_url=None,
+            redirect_slashes=False,
+            responses={"4XX": PROBLEM, "5XX": PROBLEM},
+            generate_unique_id_function=lambda route: route.name,
+            **options,
+        )
+        for group in (faces, jobs, subjects, galleries, models, status):
+            self.include_router(group.router)
+        handle_errors(self)
+
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        description["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        return description
+
+
+def as_yaml() -> str:
+    import yaml
+
+    return yaml.safe_dump(Api().openapi(), sort_keys=False, allow_unicode=True, width=100)
+
+
+if __name__ == "__main__":
+    sys.stdout.write(as_yaml())

@@ -1,0 +1,34 @@
+"""Routes for probes and monitors."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter
+
+from patchface_service.api.common import TheService
+from patchface_service.api.schemas.status import Health, Readiness
+from patchface_service.errors import UnavailableError
+from patchface_service.galleries.roster import DEFAULT_GALLERY
+
+router = APIRouter(tags=["status"])
+VERSION = version("patchface")
+
+
+@router.get("/health")
+async def health(service: TheService) -> Health:
+    """The process is alive. This waits on nothing."""
+    vision = service.weights.vision
+    return Health(
+        version=VERSION,
+        detector=vision.detector_name,
+        embedding=vision.embedding_name,
+        notice=vision.notice,
+    )
+
+
+@router.get("/ready")
+def ready(service: TheService) -> Readiness:
+    """The models are loaded, and the database answers."""
+    service.live.row(DEFAULT_GALLERY)
+    if not service.live.warmed:
+        raise UnavailableError("starting", "The models are still loading. Try again shortly.")
+    return Readiness()

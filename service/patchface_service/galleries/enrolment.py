@@ -1,0 +1,120 @@
+"""Adds samples to a person: all of them or none, and each only once."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from patchface.errors import InputError
+from patchface.vision.faces import FaceChoice
+from patchface_service.api.schemas.galleries import EnrolledSample, Enrolment
+from patchface_service.errors import ConflictError
+from patchface_service.galleries import roster
+from patchface_service.galleries.samples import VECTOR_TYPE
+from patchface_service.galleries.subjects import describe_sample
+from patchface_service.galleries.uploads import Upload
+from patchface_service.service import Service
+from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
+
+
+def enrol(
+    service: Service,
+    gallery_name: str,
+    subject_name: str,
+    uploads: Sequence[Upload],
+    face: FaceChoice = None,
+) -> Enrolment:
+    name = roster.checked_name(subject_name, service.settings.max_name_length)
+    with service.reading(gallery_name) as (_, before):
+        roster.check_writable(before)
+    # Faces are found before the transaction, which holds up every other writer.
+    rows = []
+    for index, upload in enumerate(uploads):
+        with _naming(upload, index):
+            rows.append(_read(service, before, upload, face))
+
+    with service.changing(gallery_name) as (session, gallery):
+        roster.check_writable(gallery)
+        _check_unchanged(gallery, before)
+        gallery.vector_length = before.vector_length
+        subject = roster.subject_named(session, gallery, name)
+        subject = subject or roster.add_subject(session, gallery, name)
+        samples = []
+        for index, (upload, row) in enumerate(zip(uploads, rows, strict=True)):
+            with _naming(upload, index):
+                stored = _store_once(session, gallery, subject, row)
+            described = describe_sample(stored, name, gallery)
+            samples.append(EnrolledSample(**dict(described), created=stored is row))
+    notice = service.weights.vision.notice if gallery.input == "photo" else None
+    return Enrolment(subject=name, samples=samples, notice=notice)
+
+
+def _read(service: Service, gallery: GalleryRow, upload: Upload, face: FaceChoice) -> SampleRow:
+    if gallery.input == "vector":
+        vector = upload.vector(gallery)
+        gallery.vector_length = len(vector)
+        data = vector.astype(VECTOR_TYPE).tobytes()
+        sha256 = hashlib.sha256(data).hexdigest()
+        return SampleRow(data=data, sha256=sha256, key=roster.lookup_key(gallery, sha256), box=None)
+    image = upload.image(gallery)
+    stored = service.weights.vision.read_enrolment(image, gallery.input, face, service.image_limits)
+    return SampleRow(
+        data=stored.data,
+        sha256=hashlib.sha256(image).hexdigest(),
+        key=roster.lookup_key(gallery, stored.digest),
+        detector=stored.detector,
+        box=list(stored.box),
+    )
+
+
+def _check_unchanged(gallery: GalleryRow, before: GalleryRow) -> None:
+    same_length = gallery.vector_length in (None, before.vector_length)
+    if (gallery.id, gallery.input) != (before.id, before.input) or not same_length:
+        raise ConflictError(
+            "gallery_changed", "The gallery was replaced during the enrolment. Send it again."
+        )
+
+
+def _store_once(
+    session: Session, gallery: GalleryRow, subject: SubjectRow, row: SampleRow
+) -> SampleRow:
+    same_image = session.scalars(select(SampleRow).where(SampleRow.key == row.key)).all()
+    for earlier in same_image:
+        if not _same_face(earlier, row):
+            continue
+        if earlier.subject_id == subject.id:
+            return earlier
+        owner = session.get_one(SubjectRow, earlier.subject_id).name
+        raise ConflictError(
+            "duplicate_image",
+            f"It is already enrolled as {owner!r}. Delete that sample, or merge the two people.",
+            {"subject": owner, "sample": earlier.id},
+        )
+    roster.count_samples(gallery, subject, +1)
+    row.gallery_id, row.subject_id, row.revision = gallery.id, subject.id, gallery.revision
+    session.add(row)
+    session.flush()
+    return row
+
+
+def _same_face(first: SampleRow, second: SampleRow) -> bool:
+    """A group photo may serve several people, and two detectors box one face differently."""
+    if first.box is None or second.box is None:
+        return True
+    (x, y, width, height), (other_x, other_y, other_width, other_height) = first.box, second.box
+    centre_x, centre_y = other_x + other_width / 2, other_y + other_height / 2
+    return x <= centre_x <= x + width and y <= centre_y <= y + height
+
+
+@contextmanager
+def _naming(upload: Upload, index: int) -> Iterator[None]:
+    """Say which of the uploads is at fault."""
+    try:
+        yield
+    except (InputError, ConflictError) as error:
+        kind = "Image" if isinstance(upload.content, bytes) else "Vector"
+        label = upload.filename or f"{kind} {index + 1}"
+        facts = error.facts | {"file": upload.filename, "index": index}
+        raise type(error)(error.code, f"{label}: {error.detail}", facts) from error

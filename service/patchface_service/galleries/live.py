@@ -1,0 +1,118 @@
+"""Every gallery in memory, so that identifying reads nothing from the database."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+
+from patchface.errors import PatchfaceError
+from patchface_service.galleries.roster import DEFAULT_GALLERY, unknown_gallery
+from patchface_service.galleries.served import Served, catch_up
+from patchface_service.storage.artifacts import Artifacts
+from patchface_service.storage.database import Database
+from patchface_service.storage.tables import GalleryRow
+from patchface_service.weights import Weights
+
+log = logging.getLogger(__name__)
+# A replica that cannot hear of erasures stops answering.
+STALE_SECONDS = 1.5
+RETRY_SECONDS = 5
+
+
+@dataclass
+class _Slot:
+    served: Served | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    failed_at: float | None = None
+
+
+class LiveGalleries:
+    def __init__(
+        self, database: Database, artifacts: Artifacts, weights: Weights, file_model: Served | None
+    ) -> None:
+        self._database, self._artifacts, self._weights = database, artifacts, weights
+        self._file_model = file_model
+        self._slots = defaultdict[str, _Slot](_Slot)
+        self._polling = threading.Lock()
+        self.warmed = False
+        self.poll()
+
+    def poll(self) -> dict[str, GalleryRow]:
+        """Read each gallery's revision and active model."""
+        with self._polling:
+            started = time.monotonic()
+            with self._database.read() as session:
+                rows = {row.name: row for row in session.scalars(select(GalleryRow))}
+            if self._file_model:
+                rows[DEFAULT_GALLERY] = self._file_model.gallery
+            self._rows, self._polled_at = rows, started
+        return rows
+
+    def from_file(self, name: str) -> Served | None:
+        return self._file_model if name == DEFAULT_GALLERY else None
+
+    def row(self, name: str) -> GalleryRow:
+        rows = self._rows
+        if name not in rows or time.monotonic() - self._polled_at > STALE_SECONDS:
+            rows = self.poll()
+        if name not in rows:
+            raise unknown_gallery(name)
+        return rows[name]
+
+    def current(self, name: str, *, newest_model: bool = False) -> Served:
+        """The gallery with every known change. While a new model loads, the old one answers."""
+        if file_model := self.from_file(name):
+            return file_model
+        row, slot = self.row(name), self._slots[name]
+        if (served := slot.served) and served.has_roster_of(row):
+            loading = slot.lock.locked() and not newest_model
+            if loading or served.has_model_of(row, self._weights.vision):
+                return served
+        with slot.lock:
+            try:
+                slot.served, slot.failed_at = self._catch_up(row, slot.served), None
+            except Exception:
+                slot.served, slot.failed_at = None, time.monotonic()
+                raise
+            return slot.served
+
+    def settle(self, name: str) -> None:
+        """Return once the active model answers, so that a caller who is told of it gets it."""
+        self.poll()
+        self._warm(name)
+
+    def warm(self) -> None:
+        """Catch up ahead of the requests."""
+        try:
+            for name in self._slots.copy().keys() - self._rows.keys():
+                del self._slots[name]
+            for name in self._rows:
+                failed_at = self._slots[name].failed_at
+                if failed_at is None or time.monotonic() - failed_at > RETRY_SECONDS:
+                    self._warm(name)
+            self._weights.vision.warm()
+        finally:
+            self.warmed = True
+
+    def _warm(self, name: str) -> None:
+        failed_before = self._slots[name].failed_at
+        try:
+            self.current(name, newest_model=True)
+        except PatchfaceError as error:
+            if not failed_before:
+                log.warning("The gallery %r cannot be served: %s", name, error)
+
+    def _catch_up(self, row: GalleryRow, old: Served | None) -> Served:
+        vision = self._weights.vision
+        if old and old.has_roster_of(row) and old.has_model_of(row, vision):
+            return old
+        try:
+            return catch_up(self._database, self._artifacts, vision, row.name, old)
+        except PatchfaceError:
+            # The model may have been replaced, and its file deleted, while we opened it.
+            if self.poll().get(row.name, row).model_id == row.model_id:
+                raise
+            return catch_up(self._database, self._artifacts, vision, row.name, None)

@@ -1,0 +1,135 @@
+"""Identifies, verifies and explains faces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from patchface.errors import InputError
+from patchface.models.engine import Sample
+from patchface.models.model import Model
+from patchface.models.results import Identification
+from patchface.vision import Face
+from patchface.vision.draw import explain_png
+from patchface_service.api.schemas.faces import Verification
+from patchface_service.api.schemas.galleries import Box
+from patchface_service.galleries import roster
+from patchface_service.galleries.served import Served
+from patchface_service.galleries.uploads import Upload
+from patchface_service.service import Service
+
+FACES_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Probe:
+    sample: Sample
+    face: Face | None  # None for a vector
+
+
+@dataclass(frozen=True)
+class Recognised:
+    face: Face | None
+    identification: Identification
+
+
+class Recogniser:
+    """One request's view of a gallery. People come out under their names."""
+
+    def __init__(self, service: Service, gallery_name: str) -> None:
+        self._service = service
+        self._served: Served = service.live.current(gallery_name)
+        self.model_id = self._served.model_id
+        on_photos = self._served.gallery.input == "photo"
+        self.notice = service.weights.vision.notice if on_photos else None
+
+    @property
+    def has_people(self) -> bool:
+        return bool(self._served.model and self._served.model.subjects)
+
+    def read(self, upload: Upload) -> list[Probe]:
+        """Each face in the upload, largest first."""
+        gallery = self._served.gallery
+        if gallery.input == "vector":
+            return [Probe(upload.vector(gallery), None)]
+        image, limits = upload.image(gallery), self._service.image_limits
+        faces = self._served.vision.read_probe(image, gallery.input, limits)
+        return [Probe(face.sample, face) for face in faces]
+
+    def identify(
+        self, probes: Sequence[Probe], top_k: int = 5, threshold: float | None = None
+    ) -> list[Recognised]:
+        model, most = self._model(), self._service.settings.max_top_k
+        if top_k > most:
+            raise InputError("top_k_too_large", f"top_k is {top_k}; the limit is {most}.")
+        found: list[Identification] = []
+        for start in range(0, len(probes), FACES_AT_ONCE):
+            samples = [probe.sample for probe in probes[start : start + FACES_AT_ONCE]]
+            found += model.identify(samples, top_k=top_k, threshold=threshold)
+        return [
+            Recognised(probe.face, self._named(identification))
+            for probe, identification in zip(probes, found, strict=True)
+        ]
+
+    def identify_batch(
+        self, uploads: Sequence[Upload], top_k: int, threshold: float | None
+    ) -> list[list[Recognised] | InputError]:
+        """All the faces are scored together. An unusable upload spoils no other."""
+        readings: list[list[Probe] | InputError] = []
+        for upload in uploads:
+            try:
+                readings.append(self.read(upload))
+            except InputError as error:
+                readings.append(error)
+        probes = [probe for reading in readings if isinstance(reading, list) for probe in reading]
+        found = iter(self.identify(probes, top_k, threshold))
+        return [
+            [next(found) for _ in reading] if isinstance(reading, list) else reading
+            for reading in readings
+        ]
+
+    def verify(self, probe: Probe, name: str, threshold: float | None = None) -> Verification:
+        name = roster.checked_name(name, self._service.settings.max_name_length)
+        subject_id = self._served.ids.get(name)
+        if subject_id is None or subject_id not in self._model().subjects:
+            raise roster.unknown_subject(self._served.gallery.name)
+        result = self._model().verify(probe.sample, subject_id, threshold=threshold)
+        return Verification(
+            model=self.model_id,
+            notice=self.notice,
+            subject=name,
+            verified=result.verified,
+            confidence=result.confidence,
+            threshold=result.threshold,
+            box=Box.of(probe.face and probe.face.box),
+        )
+
+    def explain(self, upload: Upload, threshold: float | None = None) -> bytes:
+        if self._served.gallery.input == "vector":
+            raise InputError("wrong_input", "A vector has no picture to draw on. Use /identify.")
+        found = self.identify(self.read(upload), threshold=threshold)
+        faces = [each.face for each in found if each.face]
+        image = upload.image(self._served.gallery)
+        return explain_png(image, faces, [each.identification for each in found])
+
+    def _model(self) -> Model:
+        if self._served.model is None or not self.has_people:
+            raise roster.nothing_enrolled(self._served.gallery.name)
+        return self._served.model
+
+    def _named(self, found: Identification) -> Identification:
+        names = self._served.names
+        return replace(
+            found,
+            subject=found.subject and names[found.subject],
+            candidates=[replace(each, subject=names[each.subject]) for each in found.candidates],
+        )
+
+
+def verify(
+    service: Service, gallery_name: str, upload: Upload, name: str, threshold: float | None = None
+) -> Verification:
+    """Whether the largest face is that person's."""
+    recogniser = Recogniser(service, gallery_name)
+    probes = recogniser.read(upload)
+    if not probes:
+        raise InputError("no_face", "No face was found. Use a photo that shows one clearly.")
+    return recogniser.verify(probes[0], name, threshold)

@@ -1,0 +1,134 @@
+"""Finding and changing galleries and people, inside a transaction."""
+
+import hashlib
+import time
+import unicodedata
+from typing import TypeVar
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from patchface.errors import InputError
+from patchface.vision.folders import normalise_name
+from patchface_service.errors import ConflictError, NotFoundError
+from patchface_service.storage.tables import GalleryRow, SubjectRow, Table
+
+DEFAULT_GALLERY = "default"
+Row = TypeVar("Row", bound=Table)
+
+
+def ensure_default(session: Session) -> None:
+    if gallery_named(session, DEFAULT_GALLERY) is None:
+        session.add(GalleryRow(name=DEFAULT_GALLERY, input="photo"))
+
+
+def gallery_named(session: Session, name: str) -> GalleryRow | None:
+    return session.scalar(select(GalleryRow).where(GalleryRow.name == name))
+
+
+def find_gallery(session: Session, name: str) -> GalleryRow:
+    if gallery := gallery_named(session, name):
+        return gallery
+    raise unknown_gallery(name)
+
+
+def row_by_id(session: Session, table: type[Row], id: str) -> Row | None:
+    """For an id from a caller, which may hold characters that a database refuses."""
+    return session.get(table, id) if id.isascii() and id.isalnum() else None
+
+
+def check_writable(gallery: GalleryRow) -> None:
+    if gallery.read_only:
+        raise read_only_error(gallery.name)
+
+
+def checked_name(text: str, max_length: int) -> str:
+    name = normalise_name(text)
+    if not name:
+        raise InputError("invalid_name", "The person's name is missing. Send it as `subject`.")
+    if len(name) > max_length:
+        raise InputError(
+            "name_too_long", f"The name has {len(name)} characters; the limit is {max_length}."
+        )
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError("invalid_name", "A name must be text, without control characters.")
+    return name
+
+
+def lookup_key(gallery: GalleryRow, text: str) -> str:
+    return hashlib.sha256(f"{gallery.id}{text}".encode(errors="surrogatepass")).hexdigest()
+
+
+def subject_named(session: Session, gallery: GalleryRow, name: str) -> SubjectRow | None:
+    key = lookup_key(gallery, normalise_name(name))
+    return session.scalar(select(SubjectRow).where(SubjectRow.key == key))
+
+
+def find_subject(session: Session, gallery: GalleryRow, name: str) -> SubjectRow:
+    if subject := subject_named(session, gallery, name):
+        return subject
+    raise unknown_subject(gallery.name)
+
+
+def add_subject(session: Session, gallery: GalleryRow, name: str) -> SubjectRow:
+    subject = SubjectRow(gallery_id=gallery.id)
+    gallery.people += 1
+    set_name(gallery, subject, name)
+    session.add(subject)
+    session.flush()
+    return subject
+
+
+def set_name(gallery: GalleryRow, subject: SubjectRow, name: str) -> None:
+    subject.name, subject.key = name, lookup_key(gallery, name)
+    _raise_revision(gallery, subject)
+
+
+def remove_subject(gallery: GalleryRow, subject: SubjectRow) -> None:
+    """For a person whose samples have all been erased or moved."""
+    subject.name = subject.key = None
+    gallery.people -= 1
+    _raise_revision(gallery, subject)
+
+
+def count_samples(gallery: GalleryRow, subject: SubjectRow, change: int) -> None:
+    """Note that the person gained or lost samples, so that their block is rebuilt."""
+    subject.samples += change
+    gallery.samples += change
+    gallery.untrained_changes += abs(change)
+    gallery.changed_at = time.time()
+    _raise_revision(gallery, subject)
+    subject.samples_revision = gallery.revision
+
+
+def _raise_revision(gallery: GalleryRow, subject: SubjectRow) -> None:
+    gallery.revision += 1
+    subject.revision = gallery.revision
+
+
+def unknown_gallery(name: str) -> NotFoundError:
+    return NotFoundError(
+        "unknown_gallery", f"There is no gallery {name!r}. Create it with PUT /galleries/{name}."
+    )
+
+
+def unknown_subject(gallery: str) -> NotFoundError:
+    return NotFoundError(
+        "unknown_subject",
+        f"Nobody of that name is in the gallery {gallery!r}. GET /subjects lists who is.",
+    )
+
+
+def nothing_enrolled(gallery: str) -> ConflictError:
+    return ConflictError(
+        "nothing_enrolled",
+        f"Nobody is enrolled in the gallery {gallery!r}. Use POST /enroll first.",
+    )
+
+
+def read_only_error(gallery: str) -> ConflictError:
+    return ConflictError(
+        "read_only_gallery",
+        f"The gallery {gallery!r} serves a model that was imported or given by --model. It has no "
+        "samples behind it, so it is read-only. Use another gallery.",
+    )

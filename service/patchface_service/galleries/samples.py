@@ -1,0 +1,67 @@
+"""Turns stored samples back into the arrays that a model is built from."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session, undefer
+
+from patchface.models.engine import InputKind, Sample
+from patchface.vision import StoredFace, Vision
+from patchface_service.storage.database import Database
+from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
+
+VECTOR_TYPE = np.dtype("<f4")
+SAMPLES_A_READ = 200
+
+
+def subjects_since(session: Session, gallery: GalleryRow, revision: int) -> Sequence[SubjectRow]:
+    """The people who have changed after a revision, with those who have gone."""
+    return session.scalars(
+        select(SubjectRow).where(
+            SubjectRow.gallery_id == gallery.id, SubjectRow.revision > revision
+        )
+    ).all()
+
+
+def sample_ids_since(session: Session, gallery: GalleryRow, revision: int) -> dict[str, list[str]]:
+    """By subject id, all the samples of each person whose samples changed after a revision."""
+    rows = session.execute(
+        select(SubjectRow.id, SampleRow.id)
+        .outerjoin(SampleRow)
+        .where(SubjectRow.gallery_id == gallery.id)
+        .where(SubjectRow.revision > revision, SubjectRow.samples_revision > revision)
+        .order_by(SampleRow.revision)
+    )
+    people = defaultdict[str, list[str]](list)
+    for subject_id, sample_id in rows:
+        people[subject_id] += [sample_id] if sample_id else []
+    return dict(people)
+
+
+def load_samples(
+    database: Database, vision: Vision, input: InputKind, people: Mapping[str, Sequence[str]]
+) -> dict[str, dict[str, Sample]]:
+    """Each person's samples by id, less any that have been erased since they were listed."""
+    wanted = [sample_id for sample_ids in people.values() for sample_id in sample_ids]
+    loaded = {}
+    for start in range(0, len(wanted), SAMPLES_A_READ):
+        batch = SampleRow.id.in_(wanted[start : start + SAMPLES_A_READ])
+        with database.read() as session:
+            rows = session.scalars(
+                select(SampleRow).where(batch).options(undefer(SampleRow.data))
+            ).all()
+        loaded |= {row.id: _as_sample(row, vision, input) for row in rows}
+    return {
+        subject_id: {id: loaded[id] for id in sample_ids if id in loaded}
+        for subject_id, sample_ids in people.items()
+    }
+
+
+def _as_sample(row: SampleRow, vision: Vision, input: InputKind) -> Sample:
+    if row.box is None:
+        return np.frombuffer(row.data, VECTOR_TYPE)
+    x, y, width, height = row.box
+    stored = StoredFace(row.data, row.key, row.detector, (x, y, width, height))
+    return vision.sample_of(stored, input)

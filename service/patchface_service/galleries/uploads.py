@@ -1,0 +1,32 @@
+"""An image or a vector as it was sent, and whether it suits a gallery."""
+
+from dataclasses import dataclass
+
+from patchface.errors import InputError
+from patchface.models.engine import Sample
+from patchface.models.samples import check_vector
+from patchface_service.storage.tables import GalleryRow
+
+
+@dataclass(frozen=True)
+class Upload:
+    content: bytes | list[float]
+    filename: str | None = None
+
+    def image(self, gallery: GalleryRow) -> bytes:
+        if not isinstance(self.content, bytes):
+            raise _wrong_input(gallery, "Send an `image`")
+        return self.content
+
+    def vector(self, gallery: GalleryRow) -> Sample:
+        if isinstance(self.content, bytes):
+            raise _wrong_input(gallery, "Send JSON with a `vector`")
+        return check_vector(self.content, gallery.vector_length)
+
+
+def _wrong_input(gallery: GalleryRow, cure: str) -> InputError:
+    return InputError(
+        "wrong_input",
+        f"The input of the gallery {gallery.name!r} is {gallery.input}. {cure}, "
+        "or use another gallery.",
+    )

@@ -1,0 +1,132 @@
+"""A gallery's models: listing, rollback, import and export."""
+
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from patchface_service.api.schemas.training import ModelVersion, Report
+from patchface_service.errors import ConflictError, NotFoundError
+from patchface_service.galleries.catalogue import check_empty
+from patchface_service.galleries.erasure import erase_imported_model, start_afresh
+from patchface_service.galleries.reports import people_in, record_of, relabelled
+from patchface_service.galleries.served import adopt, load_as_built
+from patchface_service.service import Service
+from patchface_service.storage.tables import (
+    GalleryRow,
+    ModelRow,
+    SubjectRow,
+    as_datetime,
+    new_id,
+)
+
+
+def list_models(service: Service, gallery_name: str) -> list[ModelVersion]:
+    with service.reading(gallery_name) as (session, gallery):
+        versions = [_describe(session, gallery, row) for row in _rows(service, session, gallery)]
+    service.live.settle(gallery_name)
+    return versions
+
+
+def get_model(service: Service, gallery_name: str, model_id: str) -> ModelVersion:
+    with service.reading(gallery_name) as (session, gallery):
+        return _describe(session, gallery, _find(service, session, gallery, model_id))
+
+
+def activate_model(service: Service, gallery_name: str, model_id: str, pin: bool) -> ModelVersion:
+    with service.changing(gallery_name) as (session, gallery):
+        row = _find(service, session, gallery, model_id)
+        service.weights.vision.as_built(row.detector, row.embedding)
+        gallery.model_id, gallery.pinned = row.id, pin or row.imported
+        gallery.choice += 1
+        gallery.untrained_changes = gallery.revision - row.revision
+        version = _describe(session, gallery, row)
+    service.live.settle(gallery_name)
+    return version
+
+
+def delete_model(service: Service, gallery_name: str, model_id: str) -> None:
+    with service.changing(gallery_name) as (session, gallery):
+        row = _find(service, session, gallery, model_id)
+        if row.imported:
+            erase_imported_model(session, gallery, row)
+        elif row.id == gallery.model_id:
+            raise ConflictError("model_active", "The model is active. Activate another one first.")
+        else:
+            session.delete(row)
+
+
+def model_file(service: Service, gallery_name: str, model_id: str) -> Path:
+    with service.reading(gallery_name) as (session, gallery):
+        row = _find(service, session, gallery, model_id)
+    if row.doomed:
+        raise ConflictError(
+            "model_being_erased",
+            "The model holds somebody who has been deleted. Wait for the one that replaces it.",
+        )
+    if service.settings.model and service.live.from_file(gallery_name):
+        return service.settings.model
+    path = service.artifacts.path(row.id)
+    if not path.exists():
+        raise NotFoundError("model_unreadable", "The model's file is missing. Train again.")
+    return path
+
+
+def import_model(service: Service, gallery_name: str, file: Path) -> ModelVersion:
+    """Serve an artifact from an empty gallery, or in place of the one imported before."""
+    model, _ = load_as_built(file, service.weights.vision)
+    row = record_of(model, file)
+    row.id = new_id()
+    with service.artifacts.adding(row.id, file), service.changing(gallery_name) as changed:
+        session, gallery = changed
+        if gallery.read_only:
+            erase_imported_model(session, gallery, session.get_one(ModelRow, gallery.model_id))
+        check_empty(gallery, "it cannot take an imported model")
+        start_afresh(session, gallery)
+        adopt(gallery, model, row.id)
+        row.gallery_id, row.revision = gallery.id, gallery.revision
+        session.add(row)
+        session.flush()
+        return _describe(session, gallery, row)
+
+
+def _rows(service: Service, session: Session, gallery: GalleryRow) -> list[ModelRow]:
+    served, path = service.live.from_file(gallery.name), service.settings.model
+    if served and served.model and path:
+        row = record_of(served.model, path)
+        row.id, row.revision, row.created_at = served.model_id, 0, path.stat().st_mtime
+        return [row]
+    query = select(ModelRow).filter_by(gallery_id=gallery.id).order_by(ModelRow.created_at.desc())
+    return list(session.scalars(query))
+
+
+def _find(service: Service, session: Session, gallery: GalleryRow, model_id: str) -> ModelRow:
+    for row in _rows(service, session, gallery):
+        if row.id == model_id:
+            return row
+    raise NotFoundError(
+        "unknown_model", f"The gallery {gallery.name!r} has no such model. GET /models lists them."
+    )
+
+
+def _describe(session: Session, gallery: GalleryRow, row: ModelRow) -> ModelVersion:
+    report = Report.model_validate(row.report)
+    if not row.imported:
+        listed = select(SubjectRow.id, SubjectRow.name).where(SubjectRow.id.in_(people_in(report)))
+        report = relabelled(report, {id: name for id, name in session.execute(listed) if name})
+    active = row.id == gallery.model_id
+    return ModelVersion(
+        id=row.id,
+        method=row.method,
+        params=row.params,
+        input=row.input,
+        active=active,
+        pinned=active and gallery.pinned,
+        imported=row.imported,
+        revision=row.revision,
+        detector=row.detector,
+        embedding=row.embedding,
+        size_bytes=row.size_bytes,
+        created_at=as_datetime(row.created_at),
+        report=report,
+    )

@@ -1,0 +1,41 @@
+"""Keeps a `Vision` in step with the weight files, which may arrive or vanish while we serve."""
+
+import logging
+import threading
+
+from patchface.errors import PatchfaceError
+from patchface.vision import Vision
+from patchface.vision.weights import default_weights_folder, has_weights, pull_weights
+from patchface_service.settings import Settings
+
+log = logging.getLogger(__name__)
+FIRST_RETRY_SECONDS = 60
+
+
+class Weights:
+    def __init__(self, settings: Settings) -> None:
+        self.folder = settings.weights or default_weights_folder()
+        self.downloadable = settings.weights is None
+        self.vision = Vision(self.folder)
+
+    @property
+    def present(self) -> bool:
+        return self.vision.embedding_name is not None
+
+    def refresh(self) -> None:
+        if has_weights(self.folder) != self.present:
+            self.vision = Vision(self.folder)
+            log.warning(self.vision.notice or "The weight files have arrived.")
+
+    def download(self, stop: threading.Event) -> None:
+        """Fetch what is absent or damaged, trying less and less often."""
+        delay = FIRST_RETRY_SECONDS
+        while self.downloadable:
+            try:
+                pull_weights(self.folder)
+                return
+            except PatchfaceError as error:
+                log.warning("%s", error)
+            if stop.wait(delay):
+                return
+            delay *= 2

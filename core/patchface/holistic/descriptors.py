@@ -1,27 +1,64 @@
-"""Describes images without learning anything from them."""
+"""Turns samples into unit rows, and learns nothing from them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
 
+from patchface.holistic.gradients import CELL, gradient_features
 from patchface.models.engine import Sample
+
+FLAT = 1e-4
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:
     """Scale the last axis to unit length. Rows of zeros stay so."""
-    # float64, since the squares of float32 values can overflow or vanish.
+    # In float64, since the squares of float32 values can overflow or vanish.
     lengths = np.sqrt(np.einsum("...i,...i", rows, rows, dtype=np.float64))[..., None]
     return np.divide(rows, lengths, out=np.zeros(rows.shape, np.float32), where=lengths > 0)
 
 
-def working_shape(images: Sequence[Sample], side: int) -> tuple[int, int]:
-    """The gallery's usual height and width, shrunk until neither exceeds `side`."""
-    usual = np.median([image.shape[:2] for image in images], axis=0)
-    height, width = np.maximum(4, np.rint(usual * min(1, side / usual.max())))
-    return int(height), int(width)
+@dataclass(frozen=True)
+class Describer:
+    shape: tuple[int, ...]  # (height, width) that images are resized to, or (length,) of a vector
+    gradients: bool = False
 
+    @classmethod
+    def for_images(cls, images: Sequence[Sample], side: int, *, gradients: bool) -> Self:
+        """Works at the gallery's usual height and width, shrunk until neither exceeds `side`."""
+        usual = np.median([image.shape[:2] for image in images], axis=0)
+        shape = np.maximum(CELL, np.rint(usual * min(1, side / usual.max())))
+        return cls(tuple(map(int, shape)), gradients)
 
-def to_grey(image: Sample, shape: tuple[int, int]) -> np.ndarray:
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
-    return cv2.resize(grey.astype(np.float32), shape[::-1], interpolation=cv2.INTER_AREA)
+    @property
+    def takes_images(self) -> bool:
+        return len(self.shape) == 2
+
+    @property
+    def length(self) -> int:
+        return self._row(np.zeros(self.shape, np.float32)).size
+
+    def describe(self, samples: Sequence[Sample]) -> np.ndarray:
+        """(n, length). A sample that shows nothing gives zeros."""
+        if len(samples) == 0:
+            return np.empty((0, self.length), np.float32)
+        return unit_rows(np.stack([self._row(sample) for sample in samples]))
+
+    def signatures(self, descriptors: np.ndarray) -> np.ndarray:
+        """Rows whose cosine means likeness. By raw pixels, even a flat image is like any face."""
+        if self.gradients or not self.takes_images:
+            return descriptors
+        centred = descriptors - descriptors.mean(axis=1, keepdims=True)
+        return unit_rows(centred * (np.linalg.norm(centred, axis=1, keepdims=True) > FLAT))
+
+    def grey(self, image: Sample) -> np.ndarray:
+        grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
+        return cv2.resize(grey.astype(np.float32), self.shape[::-1], interpolation=cv2.INTER_AREA)
+
+    def _row(self, sample: Sample) -> np.ndarray:
+        if not self.takes_images:
+            return sample
+        grey = self.grey(sample)
+        return gradient_features(grey) if self.gradients else grey.ravel()

@@ -35,6 +35,10 @@ class Gallery:
         """(n, N) to (n, K)."""
         return np.maximum.reduceat(values, self.starts, axis=1)
 
+    def sum_by_person(self, values: np.ndarray) -> np.ndarray:
+        """(..., N) to (..., K)."""
+        return np.add.reduceat(values, self.starts, axis=-1)
+
     def match(self, signatures: np.ndarray) -> np.ndarray:
         """The cosine to each person's nearest sample, whoever else is enrolled."""
         return self.best_by_person(signatures @ self.signatures.T)

@@ -6,12 +6,13 @@ from pydantic import Field
 
 from patchface.models.engine import Params
 
-Descriptor = Literal["gradients", "pixels"]
-ProjectionKind = Literal["none", "random", "pca", "lda"]
+ProjectionKind = Literal["none", "whitened", "random", "pca", "lda"]
 
 
 class HolisticParams(Params):
-    features: Descriptor = Field("gradients", description="What describes an image")
+    features: Literal["gradients", "pixels"] = Field(
+        "gradients", description="What describes an image. A vector describes itself"
+    )
     side: int = Field(64, ge=4, le=192, description="Images are shrunk to this longer side")
-    projection: ProjectionKind = "none"
-    dimensions: int = Field(300, ge=1, le=2048, description="Most that a projection keeps")
+    projection: ProjectionKind = Field("none", description="Applied to the features")
+    dimensions: int = Field(300, ge=1, le=1024, description="Most that random, pca or lda keeps")

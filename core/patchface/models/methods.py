@@ -34,6 +34,10 @@ METHODS = {
     "mct": Method("sparse.mct:MctEngine", "sparse.params:MctParams", takes_vectors=True),
     "src": Method("sparse.src:SrcEngine", "sparse.params:SrcParams", takes_vectors=True),
     "nn": Method("baselines.nn:NnEngine", "holistic.params:HolisticParams", takes_vectors=True),
+    "nfl": Method("baselines.nfl:NflEngine", "holistic.params:HolisticParams", takes_vectors=True),
+    "lrc": Method("baselines.lrc:LrcEngine", "holistic.params:HolisticParams", takes_vectors=True),
+    "def": Method("baselines.blocks:DefEngine", "baselines.blocks:BlockParams"),
+    "block-src": Method("baselines.blocks:BlockSrcEngine", "baselines.blocks:BlockSrcParams"),
 }
 
 

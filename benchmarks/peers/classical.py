@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import cv2
 import numpy as np
 
-from patchface.vision.decode import as_grey
+from patchface.vision.colour import as_grey
 
 # Fisherfaces takes minutes to train on whole Yale B crops, so its users shrink them.
 FISHER_SHRINK = 1 / 3

@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.peers.embedding import NO_FACE, EmbeddingPeer, labelled_face
 from patchface.evaluation.cache import EmbeddingCache
 from patchface.evaluation.protocols import Protocol
-from patchface.vision.decode import as_rgb
+from patchface.vision.colour import as_rgb
 
 
 def _model_file(name: str) -> str:

@@ -12,7 +12,7 @@ from patchface.evaluation.cache import EmbeddingCache
 from patchface.evaluation.datasets import DataSet
 from patchface.evaluation.protocols import Protocol
 from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity
-from patchface.vision.decode import as_rgb
+from patchface.vision.colour import as_rgb
 from patchface.vision.weights import SFACE, YUNET
 
 MIN_SCORE = 0.6

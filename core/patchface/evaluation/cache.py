@@ -49,17 +49,17 @@ class EmbeddingCache:
 class CachingVision(Vision):
     def __init__(self, weights: Path | None, cache: EmbeddingCache) -> None:
         super().__init__(weights)
-        self._embeddings = cache
+        self._embedding_cache = cache
 
     def embed(self, faces: np.ndarray) -> np.ndarray:
-        rows = [self._embeddings.get(self._network, face, self._embed_one) for face in faces]
+        rows = [self._embedding_cache.get(self._fingerprint, face, self._embed_one) for face in faces]
         return np.stack(rows) if rows else super().embed(faces)
 
     def _embed_one(self, face: np.ndarray) -> np.ndarray:
         return super().embed(face[None])[0]
 
     @cached_property
-    def _network(self) -> str:
+    def _fingerprint(self) -> str:
         """Known by its answer to a fixed image, so that no change to it meets stale entries."""
         pattern = np.random.default_rng(0).integers(256, size=(112, 112, 3), dtype=np.uint8)
         return hashlib.sha256(self._embed_one(pattern).tobytes()).hexdigest()

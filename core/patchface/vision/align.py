@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 
-from patchface.vision.decode import as_rgb
+from patchface.vision.colour import as_rgb
 
 FACE_SIZE = 112
+# A warp that steps over more pixels than this would alias, so it is supersampled.
+MAX_PLAIN_STEP = 1.4
 # Where SFace expects the eyes, the nose's tip and the mouth's corners, from left to right.
 TEMPLATE = 0.5 + np.array(
     [
@@ -27,8 +29,19 @@ def fit_similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
+def window(placement: np.ndarray, size: int, zoom: float = 1, degrees: float = 0) -> np.ndarray:
+    """The placement of a size x size image, centred on an aligned face and turned about it."""
+    cosine, sine = np.cos(np.radians(degrees)) / zoom, np.sin(np.radians(degrees)) / zoom
+    linear = placement[:, :2] @ [[cosine, -sine], [sine, cosine]]
+    centre = placement @ [FACE_SIZE / 2, FACE_SIZE / 2, 1]
+    return np.column_stack([linear, centre - linear.sum(axis=1) * size / 2])
+
+
 def warp(pixels: np.ndarray, placement: np.ndarray, size: int) -> np.ndarray:
     """A size x size image whose point p shows `pixels` at placement @ p, and black beyond them."""
+    if np.hypot(*placement[:, :2]).max() > MAX_PLAIN_STEP:
+        doubled = warp(pixels, placement / [2, 2, 1], 2 * size)
+        return cv2.resize(doubled, (size, size), interpolation=cv2.INTER_AREA)
     linear = placement[:, :2]
     # OpenCV puts a pixel's centre, not its corner, on whole coordinates.
     shift = placement[:, 2] + linear.sum(axis=1) / 2 - 0.5

@@ -3,12 +3,16 @@
 Coordinates are continuous: the first pixel spans 0 to 1, so scaling a point is a multiplication.
 """
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 FaceChoice = Literal["largest", "center"] | int | None
+# Two boxes show one face when they share this much of the smaller one.
+SAME_FACE_OVERLAP = 0.5
 
 
 class Box(NamedTuple):
@@ -26,22 +30,64 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Detection:
-    corners: np.ndarray  # (2, 2): top left and bottom right, which may lie outside the image
+    """A face as a detector sees it. Its box may reach outside the image."""
+
+    centre: np.ndarray  # (2,): of the box
+    extent: np.ndarray  # (2,): the box's width and height, were the head upright
     placement: np.ndarray  # (2, 3): pixels of the aligned face -> pixels of the image
     probability: float
 
+    @property
+    def tilt(self) -> float:
+        """In degrees, clockwise."""
+        return math.degrees(math.atan2(self.placement[1, 0], self.placement[0, 0]))
+
     def moved(self, transform: np.ndarray) -> "Detection":
-        """The same face, after a (2, 3) similarity has been applied to its image."""
+        """The same face, after a (2, 3) transform has been applied to its image."""
         linear, shift = transform[:, :2], transform[:, 2]
-        centre = linear @ self.corners.mean(axis=0) + shift
-        half = (self.corners[1] - self.corners[0]) / 2 * np.hypot(*linear[:, 0])
         placement = linear @ self.placement
         placement[:, 2] += shift
-        return Detection(np.array([centre - half, centre + half]), placement, self.probability)
+        extent = self.extent * math.hypot(*linear[:, 0])
+        return Detection(linear @ self.centre + shift, extent, placement, self.probability)
 
     def box(self, size: tuple[int, int]) -> Box:
-        (left, top), (right, bottom) = np.rint(self.corners).clip(0, size).astype(int).tolist()
+        sideways = math.sin(math.radians(self.tilt)) ** 2
+        half = ((1 - sideways) * self.extent + sideways * self.extent[::-1]) / 2
+        corners = np.rint([self.centre - half, self.centre + half]).clip(0, size)
+        (left, top), (right, bottom) = corners.astype(int).tolist()
         return Box(left, top, right - left, bottom - top)
+
+
+def blend(faces: Sequence[Detection]) -> Detection:
+    """Several sightings of one face as one, in which the surer ones count more."""
+    probabilities = np.array([face.probability for face in faces])
+    weights = probabilities**8 / np.sum(probabilities**8)
+    return Detection(
+        weights @ [face.centre for face in faces],
+        weights @ [face.extent for face in faces],
+        (weights @ [face.placement.ravel() for face in faces]).reshape(2, 3),
+        float(weights @ probabilities),
+    )
+
+
+def distinct(faces: Sequence[Detection]) -> list[Detection]:
+    """The surest sighting of each face, surest first."""
+    ranked = sorted(faces, key=lambda face: -face.probability)
+    centres, extents = (np.array([getattr(f, n) for f in ranked]) for n in ("centre", "extent"))
+    return [ranked[group[0]] for group in overlapping(centres, extents)]
+
+
+def overlapping(centres: np.ndarray, extents: np.ndarray) -> Iterator[np.ndarray]:
+    """Group (n, 2) boxes, given best first: each group is a box and those that repeat it."""
+    rest = np.arange(len(centres))
+    low, high = centres - extents / 2, centres + extents / 2
+    while len(rest):
+        common = np.minimum(high[rest], high[rest[0]]) - np.maximum(low[rest], low[rest[0]])
+        areas = extents[rest].prod(axis=1)
+        repeats = common.clip(0).prod(axis=1) >= SAME_FACE_OVERLAP * np.minimum(areas, areas[0])
+        repeats[0] = True
+        yield rest[repeats]
+        rest = rest[~repeats]
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,18 @@ from patchface.errors import InputError
 from patchface.vision.decode import looks_like_image
 
 SYSTEM_NAMES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin"}
+# A file that is named like a photo and cannot be read is a loss, not clutter.
+PHOTO_NAME = re.compile(
+    r".*\.(jpe?g|jfif|mpo|png|webp|hei[cf]|avif|gif|bmp|tiff?|p[bgpn]m|jxl|jp2|dng|cr[23]|nef|arw)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class Skipped:
     path: Path
     reason: str
+    failed: bool = False  # It may hold somebody's photos, unlike mere clutter.
 
 
 def normalise_name(text: str) -> str:
@@ -42,8 +48,8 @@ def scan_people(folder: Path) -> tuple[dict[str, list[Path]], list[Skipped]]:
     people: dict[str, list[Path]] = {}
     skipped: list[Skipped] = []
     for entry in entries:
-        if reason := _clutter(entry) or _not_a_person(entry):
-            skipped.append(Skipped(entry, reason))
+        if skip := _clutter(entry) or _not_a_person(entry):
+            skipped.append(skip)
             continue
         found = list(_walk(entry, {folder.resolve()}))
         skipped += [item for item in found if isinstance(item, Skipped)]
@@ -56,10 +62,10 @@ def scan_people(folder: Path) -> tuple[dict[str, list[Path]], list[Skipped]]:
 
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path | Skipped]:
     try:
-        if reason := _clutter(path):
-            yield Skipped(path, reason)
+        if skip := _clutter(path):
+            yield skip
         elif not path.is_dir():
-            yield Skipped(path, reason) if (reason := _not_an_image(path)) else path
+            yield _not_an_image(path) or path
         elif path.resolve() in seen:
             yield Skipped(path, "a link to a folder that was already read")
         else:
@@ -67,7 +73,7 @@ def _walk(path: Path, seen: set[Path]) -> Iterator[Path | Skipped]:
             for entry in _listing(path):
                 yield from _walk(entry, seen)
     except OSError as error:
-        yield Skipped(path, f"cannot be read: {error.strerror}")
+        yield Skipped(path, f"cannot be read: {error.strerror}", failed=True)
 
 
 def _listing(folder: Path) -> list[Path]:
@@ -80,27 +86,34 @@ def _listing(folder: Path) -> list[Path]:
     return sorted(folder.iterdir(), key=natural)
 
 
-def _clutter(path: Path) -> str | None:
+def _clutter(path: Path) -> Skipped | None:
+    if path.name.startswith(".") and path.suffix == ".icloud":
+        return Skipped(path, "not downloaded from iCloud yet", failed=True)
     if path.name.startswith("."):
-        return "hidden"
-    return "made by the operating system" if path.name.lower() in SYSTEM_NAMES else None
-
-
-def _not_a_person(path: Path) -> str | None:
-    if not path.is_dir():
-        return "not in a person's subfolder"
-    if not normalise_name(path.name):
-        return "its name is blank"
-    if os.fsencode(path.name).decode(errors="replace") != path.name:
-        return "its name is not UTF-8 text; rename it"
+        return Skipped(path, "hidden")
+    if path.name.lower() in SYSTEM_NAMES:
+        return Skipped(path, "made by the operating system")
     return None
 
 
-def _not_an_image(path: Path) -> str | None:
+def _not_a_person(path: Path) -> Skipped | None:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises when access is denied)
+        return Skipped(path, "a broken link, or out of reach", failed=True)
+    if not path.is_dir():
+        return Skipped(path, "not in a person's subfolder")
+    if not normalise_name(path.name):
+        return Skipped(path, "its name is blank", failed=True)
+    if path.name.encode(errors="replace").decode() != path.name:
+        return Skipped(path, "its name is not UTF-8 text; rename it", failed=True)
+    return None
+
+
+def _not_an_image(path: Path) -> Skipped | None:
     if not path.is_file():
-        return "a broken link, or not a regular file"
+        return Skipped(path, "a broken link, or not a regular file", failed=True)
     with path.open("rb") as file:
         start = file.read(32)
-    if not start:
-        return "empty"
-    return None if looks_like_image(start) else "not an image in a supported format"
+    if looks_like_image(start):
+        return None
+    reason = "not an image in a supported format" if start else "empty"
+    return Skipped(path, reason, failed=PHOTO_NAME.fullmatch(path.name) is not None)

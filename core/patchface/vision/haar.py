@@ -5,7 +5,7 @@ import threading
 import cv2
 import numpy as np
 
-from patchface.vision.decode import as_grey
+from patchface.vision.colour import as_grey
 from patchface.vision.faces import Detection
 
 
@@ -16,12 +16,16 @@ class Haar:
             cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml"
         )
 
-    def detect(self, pixels: np.ndarray, min_probability: float) -> list[Detection]:
+    def confirm(self, picture, candidate):
+        return candidate
+
+    def scan(self, pixels: np.ndarray) -> list[Detection]:
         with self._lock:
             rects = self._faces.detectMultiScale(as_grey(pixels), 1.15, 3, minSize=(30, 30))
         return [
             Detection(
-                np.array([[x, y], [x + w, y + h]], float),
+                np.array([x + w / 2, y + h / 2]),
+                np.array([w, h]),
                 np.array([[w / 106, 0, x - 0.03 * w], [0, w / 106, y - 0.1 * w]]),
                 1.0,
             )

@@ -1,116 +1,176 @@
 """`Vision`: the one door from uploads to samples and embeddings."""
 
+from __future__ import annotations
+
 import copy
-import hashlib
-from collections.abc import Sequence
-from functools import cached_property
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import cv2
 import numpy as np
 
 from patchface.errors import MissingWeightsError
-from patchface.vision.align import warp
-from patchface.vision.decode import DEFAULT_LIMITS, as_rgb, decode_image, encode_png
+from patchface.vision.align import FACE_SIZE, window
+from patchface.vision.colour import as_rgb
+from patchface.vision.crops import crop_alignment
+from patchface.vision.decode import DEFAULT_LIMITS, ImageLimits, decode_image, encode_png
 from patchface.vision.enrolment import choose_face
-from patchface.vision.faces import Box, Face, StoredFace
+from patchface.vision.faces import Box, Detection, Face, FaceChoice, StoredFace
 from patchface.vision.haar import Haar
-from patchface.vision.sface import SFace
+from patchface.vision.picture import Picture
+from patchface.vision.search import Detector, find_faces
 from patchface.vision.weights import HOW_TO_GET, SFACE, YUNET, has_weights
-from patchface.vision.yunet import YuNet
 
+if TYPE_CHECKING:
+    from patchface.models.engine import InputKind, Sample
+    from patchface.vision.sface import SFace
+
+# Callers run one image a thread. A pool of OpenCV's own would only fight theirs.
 cv2.setNumThreads(0)
+
+MAX_CROP_SIDE = 256
+MARGIN = 32
+T = TypeVar("T")
 
 
 class Vision:
+    """YuNet and SFace if `weights` holds their files; else Haar cascades, and no embedding.
+
+    Safe to share between threads. Each network loads on first use, and runs on `threads`.
+    """
+
     def __init__(self, weights: Path | None, *, threads: int = 1) -> None:
-        self._weights, self._threads = weights, threads
-        present = weights is not None and has_weights(Path(weights))
-        self.detector_name = "yunet" if present else "haar"
-        self.embedding_name = "sface" if present else None
-        self.notice = None if present else f"The weight files are absent. {HOW_TO_GET}"
-
-    @cached_property
-    def _yunet(self):
-        return YuNet(YUNET.read(Path(self._weights)), self._threads)
-
-    @cached_property
-    def _sface(self):
-        return SFace(SFACE.read(Path(self._weights)), self._threads)
-
-    @cached_property
-    def _haar(self):
-        return Haar()
+        self._detectors: dict[str, Callable[[], Detector]] = {"haar": _Once(Haar)}
+        self._embeddings: dict[str | None, Callable[[], SFace]] = {}
+        self.detector_name = "haar"
+        self.embedding_name: str | None = None
+        self.notice: str | None = (
+            "The YuNet and SFace weight files are absent, so photos are handled by a weaker "
+            f"detector and by patches alone, with many more errors. {HOW_TO_GET}"
+        )
+        if weights is not None and has_weights(folder := Path(weights)):
+            self._detectors["yunet"] = _Once(lambda: _load_yunet(folder, threads))
+            self._embeddings["sface"] = _Once(lambda: _load_sface(folder, threads))
+            self.detector_name, self.embedding_name, self.notice = "yunet", "sface", None
 
     def warm(self) -> None:
-        _ = (self._yunet, self._sface) if self.embedding_name else self._haar
+        """Load everything now. Raises MissingWeightsError if a weight file has the wrong sum."""
+        self._detector()
+        if self.embedding_name:
+            self._embeddings[self.embedding_name]()
 
-    def as_built(self, detector: str | None, embedding: str | None) -> "Vision":
-        if detector not in (None, "haar", self.detector_name) or embedding not in (
-            None,
-            self.embedding_name,
-        ):
-            raise MissingWeightsError("weights_missing", f"The weights are absent. {HOW_TO_GET}")
-        self.warm()
-        other = copy.copy(self)
-        other.detector_name, other.embedding_name = detector or self.detector_name, embedding
-        return other
+    def as_built(self, detector: str | None, embedding: str | None) -> Vision:
+        """A Vision on the same loaded networks, limited to what a model was built with."""
+        if detector and detector not in self._detectors:
+            raise _missing(f"The model was built with the detector {detector}")
+        if embedding and embedding not in self._embeddings:
+            raise _missing(f"The model was built with the embedding {embedding}")
+        limited = copy.copy(self)
+        limited.detector_name, limited.embedding_name = detector or self.detector_name, embedding
+        return limited
 
-    def _find(self, pixels):
-        scale = min(1, 640 / max(pixels.shape[:2]))
-        small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        found = (self._yunet if self.detector_name == "yunet" else self._haar).detect(small, 0.7)
-        found = [face.moved(np.eye(2, 3) / scale) for face in found]
-        return sorted(found, key=lambda face: -face.box(pixels.shape[1::-1]).area)
-
-    def _cut(self, pixels, face):
-        return warp(pixels, face.placement @ [[1, 0, -32], [0, 1, -32], [0, 0, 1]], 176)
-
-    def read_probe(self, data: bytes, input: str, limits=DEFAULT_LIMITS) -> list[Face]:
-        pixels = decode_image(data, limits)
-        size = pixels.shape[1::-1]
+    def read_probe(
+        self, data: bytes, input: InputKind, limits: ImageLimits = DEFAULT_LIMITS
+    ) -> list[Face]:
+        """Every face of a photo, largest first, or a crop as its one face."""
+        picture = Picture(data, limits)
         if input == "crop":
-            return [Face(pixels, Box(0, 0, *size), np.eye(2, 3) * [*size, 1], 1.0)]
+            whole = np.eye(2, 3) * [*picture.size, 1]
+            return [Face(picture.fitted(MAX_CROP_SIDE), Box(0, 0, *picture.size), whole, 1.0)]
         return [
             Face(
-                as_rgb(self._cut(pixels, f)[32:-32, 32:-32].copy()),
-                f.box(size),
-                f.placement * [112, 112, 1],
-                f.probability,
+                _without_margin(_with_margin(picture, face)),
+                face.box(picture.size),
+                face.placement * [FACE_SIZE, FACE_SIZE, 1],
+                face.probability,
             )
-            for f in self._find(pixels)
+            for face in find_faces(picture, self._detector(), limits.max_faces)
         ]
 
     def read_enrolment(
-        self, data: bytes, input: str, face=None, limits=DEFAULT_LIMITS
+        self,
+        data: bytes,
+        input: InputKind,
+        face: FaceChoice = None,
+        limits: ImageLimits = DEFAULT_LIMITS,
     ) -> StoredFace:
-        pixels = decode_image(data, limits)
-        size = pixels.shape[1::-1]
-        digest = hashlib.sha256(pixels.tobytes()).hexdigest()
+        """What to keep of an upload. An InputError says why no face of it can be enrolled."""
+        picture = Picture(data, limits)
         if input == "crop":
-            return StoredFace(encode_png(pixels), digest, None, Box(0, 0, *size))
-        found = self._find(pixels)
-        chosen = found[choose_face([f.box(size) for f in found], size, face)]
-        return StoredFace(
-            encode_png(self._cut(pixels, chosen)), digest, self.detector_name, chosen.box(size)
-        )
+            pixels, detector, box = picture.fitted(MAX_CROP_SIDE), None, Box(0, 0, *picture.size)
+        else:
+            faces = find_faces(picture, self._detector(), limits.max_faces)
+            boxes = [found.box(picture.size) for found in faces]
+            chosen = choose_face(boxes, picture.size, face)
+            # Cut as a probe does, largest first, so that the same levels are decoded by then.
+            *_, pixels = (_with_margin(picture, found) for found in faces[: chosen + 1])
+            detector, box = self.detector_name, boxes[chosen]
+        return StoredFace(encode_png(pixels), picture.digest(), detector, box)
 
-    def sample_of(self, stored: StoredFace, input: str) -> np.ndarray:
-        pixels = decode_image(stored.data)
-        return pixels if input == "crop" else as_rgb(pixels[32:-32, 32:-32].copy())
+    def sample_of(self, stored: StoredFace, input: InputKind) -> Sample:
+        """The sample that the upload gave as a probe, aligned anew if the detector is another."""
+        if input == "crop":
+            return decode_image(stored.data)
+        picture = Picture(stored.data, DEFAULT_LIMITS)
+        if stored.detector != self.detector_name:
+            centre, extent = np.divide(picture.size, 2), np.full(2, float(FACE_SIZE))
+            as_stored = Detection(centre, extent, np.column_stack([np.eye(2), [MARGIN] * 2]), 1.0)
+            if face := self._detector().confirm(picture, as_stored):
+                return _without_margin(_with_margin(picture, face))
+        return _without_margin(picture.level(1))
 
     def embed(self, faces: np.ndarray) -> np.ndarray:
-        return self._sface.embed(faces)
-
-    def crop_alignment(self, crops: Sequence[np.ndarray]) -> np.ndarray | None:
+        """(n, 112, 112, 3) uint8 RGB aligned faces as (n, 128) float32 unit vectors."""
         if self.embedding_name is None:
-            return None
-        placements = []
-        for crop in crops[:: max(1, len(crops) // 48)]:
-            height, width = crop.shape[:2]
-            small = cv2.resize(crop, (max(1, 96 * width // height), 96))
-            found = self._yunet.detect(cv2.copyMakeBorder(small, 32, 32, 32, 32, 0), 0.7)
-            placements += [(f.placement - [0, 0, 32]) / [[small.shape[1]], [96]] for f in found[:1]]
-        if len(placements) < 0.3 * min(48, len(crops)):
-            return None
-        return cv2.invertAffineTransform(np.median(placements, axis=0))
+            raise _missing("This needs the embedding sface")
+        return self._embeddings[self.embedding_name]().embed(faces)
+
+    def crop_alignment(self, crops: Sequence[Sample]) -> np.ndarray | None:
+        """(2, 3): fractions of a crop -> the template. None without faces or the embedding."""
+        return crop_alignment(crops, self._detectors["yunet"]()) if self.embedding_name else None
+
+    def _detector(self) -> Detector:
+        return self._detectors[self.detector_name]()
+
+
+class _Once(Generic[T]):
+    """Calls `make` on first use, in one thread."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make, self._lock = make, threading.Lock()
+        self._value: T | None = None
+
+    def __call__(self) -> T:
+        with self._lock:
+            if self._value is None:
+                self._value = self._make()
+            return self._value
+
+
+def _load_yunet(folder: Path, threads: int) -> Detector:
+    from patchface.vision.yunet import YuNet  # Importing ONNX is slow, and not always needed.
+
+    return YuNet(YUNET.read(folder), threads)
+
+
+def _load_sface(folder: Path, threads: int) -> SFace:
+    from patchface.vision.sface import SFace
+
+    return SFace(SFACE.read(folder), threads)
+
+
+def _with_margin(picture: Picture, face: Detection) -> np.ndarray:
+    size = FACE_SIZE + 2 * MARGIN
+    return picture.in_srgb(picture.view(window(face.placement, size), size))
+
+
+def _without_margin(pixels: np.ndarray) -> np.ndarray:
+    return as_rgb(pixels[MARGIN:-MARGIN, MARGIN:-MARGIN].copy())
+
+
+def _missing(need: str) -> MissingWeightsError:
+    return MissingWeightsError(
+        "weights_missing", f"{need}, whose weight files are not here. {HOW_TO_GET}"
+    )

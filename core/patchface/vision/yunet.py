@@ -1,45 +1,139 @@
-"""YuNet (Wu, Peng and Yu 2023): one pass of the network, and its output as faces."""
+"""YuNet (Wu, Peng and Yu 2023), and the closer looks that make its landmarks dependable."""
 
-import cv2
+from dataclasses import replace
+
 import numpy as np
 import onnx
+import onnxruntime
 
-from patchface.vision.align import TEMPLATE, fit_similarity
-from patchface.vision.decode import as_rgb
-from patchface.vision.faces import Detection
+from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity, window
+from patchface.vision.colour import as_rgb
+from patchface.vision.faces import Detection, blend, overlapping
+from patchface.vision.picture import Picture
 from patchface.vision.runtime import dequantise, open_session
 
 STRIDES = (8, 16, 32)
-MAX_OVERLAP = 0.3
+LARGE_PASS_AREA = 1_000_000
+
+# Probabilities.
+CANDIDATE = 0.45  # worth a closer look
+ACCEPTED = 0.75  # a face, on that look
+CLEAR = 0.85  # a face, whatever that look says
+SURE = 0.89  # a face that is the right way up
+
+LOOK_SIZE = 128
+LOOK_STRETCH = 3
+# At this zoom the landmarks show about a third of a head's real tilt.
+LOOK_ZOOM, TILT_GAIN = 0.7, 2.7
+UPRIGHT_DEGREES = 2.5
+MAX_TILT_STEPS = 4
+OTHER_TILTS = (-50, 50, -95, 95, 180)
+TURN_MARGIN = 0.03
+FINAL_LOOKS = ((0.7, True), (0.85, False))  # zoom, and whether mirrored
 
 
 class YuNet:
     def __init__(self, weights: bytes, threads: int) -> None:
         model = onnx.load_from_string(weights)
+        dequantise(model.graph)
         height, width = model.graph.input[0].type.tensor_type.shape.dim[2:]
         height.dim_param, width.dim_param = "height", "width"
-        dequantise(model.graph)
         for output in model.graph.output:
             output.type.tensor_type.ClearField("shape")
         self._session = open_session(model, threads)
+        self._release_memory = onnxruntime.RunOptions()
+        self._release_memory.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
-    def detect(self, pixels: np.ndarray, min_probability: float) -> list[Detection]:
-        """Faces of about 10 to 300 pixels, the most probable first."""
-        height, width = pixels.shape[:2]
-        padded = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
-        padded[0, ::-1, :height, :width] = as_rgb(pixels).transpose(2, 0, 1)
-        outputs = self._session.run(None, {"input": padded})
+    def scan(self, pixels: np.ndarray) -> list[Detection]:
+        """Likely faces of about 10 to 300 pixels, surest first, from one pass of the network."""
+        probability, centre, extent, landmarks = self._cells(pixels)
         found = []
-        for level, stride in enumerate(STRIDES):
-            is_face, is_object, boxes, landmarks = (output[0] for output in outputs[level::3])
-            probability = np.sqrt(is_face * is_object)[:, 0]
-            for cell in np.flatnonzero(probability >= min_probability):
-                origin = np.array(divmod(cell, padded.shape[3] // stride))[::-1]
-                centre, half = origin + boxes[cell, :2], np.exp(boxes[cell, 2:]) / 2
-                points = (origin + landmarks[cell].reshape(5, 2)) * stride + 0.5
-                corners = np.array([centre - half, centre + half]) * stride
-                placement = fit_similarity(TEMPLATE, points)
-                found.append(Detection(corners, placement, float(probability[cell])))
-        rects = [[*face.corners[0], *(face.corners[1] - face.corners[0])] for face in found]
-        keep = cv2.dnn.NMSBoxes(rects, [face.probability for face in found], 0, MAX_OVERLAP)
-        return [found[index] for index in keep]
+        for cells in overlapping(centre, extent):
+            # Neighbouring cells see the same face, and their mean is steadier than the best one.
+            weights = probability[cells] ** 16
+            weights /= weights.sum()
+            placement = fit_similarity(TEMPLATE, (weights @ landmarks[cells]).reshape(5, 2))
+            box = weights @ centre[cells], weights @ extent[cells]
+            found.append(Detection(*box, placement, float(probability[cells[0]])))
+        return found
+
+    def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
+        """Look again with the face upright, centred and at the size that the network sees best."""
+        face = self._straighten(picture, candidate)
+        if face is None or face.probability < SURE:
+            face = self._try_other_tilts(picture, candidate, face)
+        looks = [self._look(picture, face, *settings) for settings in FINAL_LOOKS] if face else []
+        if any(looks) and (face := blend(list(filter(None, looks)))).probability >= ACCEPTED:
+            return face
+        return candidate if candidate.probability >= CLEAR else None
+
+    def _straighten(self, picture: Picture, face: Detection) -> Detection | None:
+        for _ in range(MAX_TILT_STEPS):
+            seen = self._look(picture, face)
+            if seen is None:
+                return None
+            tilt = (seen.tilt - face.tilt + 180) % 360 - 180
+            if abs(tilt) < UPRIGHT_DEGREES:
+                break
+            face = _turned(seen, np.clip((TILT_GAIN - 1) * tilt, -20, 20))
+        return seen
+
+    def _try_other_tilts(
+        self, picture: Picture, candidate: Detection, face: Detection | None
+    ) -> Detection | None:
+        """Past about 45 degrees, the network draws upright landmarks on whatever is there."""
+        looks = (self._look(picture, _turned(candidate, degrees)) for degrees in OTHER_TILTS)
+        best = max(filter(None, looks), key=lambda look: look.probability, default=None)
+        to_beat = max(face.probability if face else 0, candidate.probability, ACCEPTED)
+        if best is None or best.probability < to_beat:
+            return face
+        other = self._straighten(picture, best)
+        return other if other and other.probability > max(to_beat + TURN_MARGIN, CLEAR) else face
+
+    def _look(
+        self, picture: Picture, face: Detection, zoom: float = LOOK_ZOOM, mirrored: bool = False
+    ) -> Detection | None:
+        placement = window(face.placement, LOOK_SIZE, zoom)
+        if mirrored:
+            placement = placement @ _mirror(LOOK_SIZE)
+        for seen in self.scan(picture.view(placement, LOOK_SIZE, LOOK_STRETCH)):
+            if np.hypot(*(seen.centre - LOOK_SIZE / 2)) < LOOK_SIZE / 4:
+                if mirrored:
+                    seen = replace(seen, placement=seen.placement @ _mirror(FACE_SIZE))
+                return seen.moved(placement)
+        return None
+
+    def _cells(self, pixels: np.ndarray) -> list[np.ndarray]:
+        """Probability (n,), centre (n, 2), extent (n, 2) and landmarks (n, 10), surest first."""
+        height, width = pixels.shape[:2]
+        bgr = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
+        bgr[0, ::-1, :height, :width] = as_rgb(pixels).transpose(2, 0, 1)
+        options = self._release_memory if height * width > LARGE_PASS_AREA else None
+        outputs = self._session.run(None, {"input": bgr}, options)
+        is_face, is_object, boxes, landmarks = (
+            np.concatenate(outputs[first : first + 3], axis=1)[0] for first in (0, 3, 6, 9)
+        )
+        probability = np.sqrt(is_face * is_object)[:, 0]
+        cells = np.flatnonzero(probability >= CANDIDATE)
+        cells = cells[np.argsort(-probability[cells], kind="stable")]
+
+        # The cells of the three grids follow each other, row by row.
+        starts = np.cumsum([0, outputs[0].size, outputs[1].size])
+        grid = starts.searchsorted(cells, side="right") - 1
+        stride = np.array(STRIDES)[grid, None]
+        row, column = np.divmod((cells - starts[grid])[:, None], bgr.shape[3] // stride)
+        origin = np.hstack([column, row] * 5)
+        return [
+            probability[cells],
+            (origin[:, :2] + boxes[cells, :2]) * stride,
+            np.exp(boxes[cells, 2:]) * stride,
+            (origin + landmarks[cells]) * stride + 0.5,
+        ]
+
+
+def _turned(face: Detection, degrees: float) -> Detection:
+    return replace(face, placement=window(face.placement, FACE_SIZE, degrees=degrees))
+
+
+def _mirror(size: int) -> np.ndarray:
+    return np.array([[-1, 0, size], [0, 1, 0], [0, 0, 1]])

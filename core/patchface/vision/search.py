@@ -1,0 +1,88 @@
+"""Where a detector is pointed, so that faces of every size are found at the least cost."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+import numpy as np
+
+from patchface.errors import LimitError
+from patchface.vision.align import FACE_SIZE, window
+from patchface.vision.faces import Detection, distinct
+from patchface.vision.picture import Picture
+
+# Sizes in pixels of the image that is scanned.
+LARGEST_FACE = 320
+SMALL_FACE = 32
+WHOLE_SIZE = 192
+WHOLE_TILTS = (-30, 30, -60, 60, -90, 90)
+
+
+class Detector(Protocol):
+    def scan(self, pixels: np.ndarray) -> list[Detection]:
+        """Likely faces, roughly placed."""
+
+    def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
+        """The candidate placed with care, if it is a face."""
+
+
+def find_faces(picture: Picture, detector: Detector, max_faces: int) -> list[Detection]:
+    """Largest first."""
+    for candidates in _attempts(picture, detector):
+        if faces := _confirmed(picture, detector, candidates, max_faces):
+            return sorted(faces, key=lambda face: -face.box(picture.size).area)
+    return []
+
+
+def _attempts(picture: Picture, detector: Detector) -> Iterator[list[Detection]]:
+    """Candidates, from the usual search to those that only matter when it finds nobody."""
+    level = picture.overview_level
+    overview = _scan_level(picture, detector, level)
+    # Where some faces are small, others may be smaller still.
+    crowded = any(face.extent.max() < SMALL_FACE * level for face in overview)
+    coarse = level
+    while max(picture.size) > LARGEST_FACE * coarse:
+        coarse *= 4
+        overview += _scan_level(picture, detector, coarse)
+    if level > 1 and crowded:
+        overview += _scan_level(picture, detector, level // 2)
+    yield overview
+    yield _scan_whole(picture, detector, [0])
+    if level > 1 and not crowded:
+        yield _scan_level(picture, detector, level // 2)
+    yield _scan_whole(picture, detector, WHOLE_TILTS)
+
+
+def _scan_level(picture: Picture, detector: Detector, level: int) -> list[Detection]:
+    pixels = picture.level(level)
+    return [face.moved(np.eye(2, 3) * picture.scale_of(pixels)) for face in detector.scan(pixels)]
+
+
+def _scan_whole(picture: Picture, detector: Detector, tilts: Iterable[int]) -> list[Detection]:
+    """The whole image inside a border, which shows close-ups, tiny images and leaning heads."""
+    (width, height), side = picture.size, max(picture.size)
+    step = side / FACE_SIZE
+    as_one_face = np.array([[step, 0, (width - side) / 2], [0, step, (height - side) / 2]])
+    found = []
+    for degrees in tilts:
+        placement = window(as_one_face, WHOLE_SIZE, 1.25, degrees)
+        view = picture.view(placement, WHOLE_SIZE)
+        found += [face.moved(placement) for face in detector.scan(view)]
+    return found
+
+
+def _confirmed(
+    picture: Picture, detector: Detector, candidates: list[Detection], max_faces: int
+) -> list[Detection]:
+    faces: list[Detection] = []
+    # Surest first, and only so many, so that a busy texture cannot cost more than a crowd.
+    for candidate in distinct(candidates)[: 2 * max_faces + 32]:
+        face = detector.confirm(picture, candidate)
+        if face and face.box(picture.size).area:
+            faces.append(face)
+        if len(faces) > max_faces and len(faces := distinct(faces)) > max_faces:
+            raise LimitError(
+                "too_many_faces",
+                f"The photo shows more than {max_faces} faces, which is the limit. "
+                "Send it in parts.",
+            )
+    return distinct(faces)

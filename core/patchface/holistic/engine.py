@@ -72,9 +72,10 @@ class HolisticEngine(ABC):
         cls._check_size(len(samples), describer.length)
         descriptors = describer.describe(samples)
         training.progress(0.3)
-        projection = fit_projection(
-            params.projection, descriptors, counts, params.dimensions, params.seed
-        )
+        kind = params.projection
+        if kind == "auto":
+            kind = "whitened" if describer.gradients else "none"
+        projection = fit_projection(kind, descriptors, counts, params.dimensions, params.seed)
         training.progress(0.6)
         engine = cls(params, describer, projection, descriptors, counts)._with_prepared()
         training.progress(0.9)

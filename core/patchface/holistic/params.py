@@ -14,5 +14,7 @@ class HolisticParams(Params):
         "gradients", description="What describes an image. A vector describes itself"
     )
     side: int = Field(64, ge=4, le=192, description="Images are shrunk to this longer side")
-    projection: ProjectionKind = Field("none", description="Applied to the features")
+    projection: ProjectionKind | Literal["auto"] = Field(
+        "none", description="Applied to the features. auto whitens gradients, and nothing else"
+    )
     dimensions: int = Field(300, ge=1, le=1024, description="Most that random, pca or lda keeps")

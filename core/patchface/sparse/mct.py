@@ -1,14 +1,16 @@
 """Manifold Constraints Transfer (Zhang, Perina, Murino and Del Bue, 2015)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from patchface.errors import InputError
 from patchface.holistic.engine import Probes, Ranking
-from patchface.models.engine import Fitted, People, Training
+from patchface.models.engine import Fitted, People, Sample, Training
 from patchface.sparse.algorithms import constrain_code, constrain_data
 from patchface.sparse.params import MctParams
 from patchface.sparse.schemes import moved_copies, nearest_atoms, noisy_copies
-from patchface.sparse.src import SrcEngine
+from patchface.sparse.src import SrcEngine, lifted
 
 
 class MctEngine(SrcEngine):
@@ -21,18 +23,18 @@ class MctEngine(SrcEngine):
         return super().fit(people, params, training)
 
     def rank(self, probes: Probes) -> Ranking:
+        features = lifted(probes.features)
+        copies = self._copies(probes.samples, features)
         algorithm = constrain_code if self.params.form == "transfer" else constrain_data
-        codes = algorithm(self.dictionary, probes.features, self._copies(probes), self.params)
-        return self.dictionary.rank(probes.features, codes)
+        codes = algorithm(self.dictionary, features, copies, self.params)
+        return self.dictionary.rank(features, codes)
 
-    def _copies(self, probes: Probes) -> np.ndarray:
+    def _copies(self, samples: Sequence[Sample], features: np.ndarray) -> np.ndarray:
         """(n, C, M): the features that start each probe's sub-manifold."""
         if self.params.scheme == "neighbours":
-            return nearest_atoms(probes.features, self.dictionary.atoms[: len(self.descriptors)])
+            return nearest_atoms(features, self.dictionary.atoms[: len(self.descriptors)])
         if self.params.scheme == "noise" or not self.describer.takes_images:
-            return noisy_copies(probes.features, self.params.seed)
-        greys = map(self.describer.grey, probes.samples)
-        moved = self.describer.describe([copy for grey in greys for copy in moved_copies(grey)])
-        return self.projection.apply(moved).reshape(
-            len(probes.samples), -1, probes.features.shape[1]
-        )
+            return noisy_copies(features, self.params.seed)
+        moved = [copy for image in samples for copy in moved_copies(self.describer.grey(image))]
+        copies = lifted(self.projection.apply(self.describer.describe(moved)))
+        return copies.reshape(len(samples), -1, features.shape[1])

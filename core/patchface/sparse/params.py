@@ -9,7 +9,7 @@ from patchface.models.engine import Params
 
 
 class CodingParams(Params):
-    sparsity: float = Field(0.03, ge=1e-4, le=0.9, description="Relative weight of the l1 term")
+    sparsity: float = Field(0.02, ge=1e-4, le=0.9, description="Relative weight of the l1 term")
     robust: bool = Field(False, description="Let a sparse error explain some of the features")
     solver: Literal["admm", "cvxpy"] = Field("admm", description="cvxpy is the slow reference")
     tolerance: float = Field(5e-3, ge=1e-5, le=0.1, description="ADMM's relative residuals")
@@ -17,7 +17,7 @@ class CodingParams(Params):
 
 
 class SrcParams(HolisticParams, CodingParams):
-    projection: ProjectionKind = Field("whitened", description="Applied to the features")
+    projection: ProjectionKind | Literal["auto"] = "auto"
 
 
 class MctParams(SrcParams):

@@ -1,0 +1,11 @@
+"""Reads feature vectors, with their labels, from .npy, .npz and CSV files. Never unpickles."""
+
+from patchface.vectors.files import (
+    Vectors,
+    holds_vectors,
+    is_vector_file,
+    read_vector_gallery,
+    read_vectors,
+)
+
+__all__ = ["Vectors", "holds_vectors", "is_vector_file", "read_vector_gallery", "read_vectors"]

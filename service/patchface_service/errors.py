@@ -20,6 +20,18 @@ class ConflictError(PatchfaceError):
     """The request is well formed, but does not fit the gallery as it is now."""
 
 
+class UnauthorisedError(PatchfaceError):
+    """The request has no valid API key."""
+
+
+class ForbiddenError(PatchfaceError):
+    """The caller may not do that, or may not call from there."""
+
+
+class TooSlowError(PatchfaceError):
+    """The caller stopped sending."""
+
+
 class UnavailableError(PatchfaceError):
     """Something that the service depends on is out of reach. The same request may work later."""
 
@@ -42,7 +54,10 @@ class JobFailedError(PatchfaceError):
 
 
 STATUSES = {
+    UnauthorisedError: 401,
+    ForbiddenError: 403,
     NotFoundError: 404,
+    TooSlowError: 408,
     ConflictError: 409,
     LimitError: 413,
     InputError: 422,

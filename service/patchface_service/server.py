@@ -1,6 +1,8 @@
 """What the command line runs."""
 
+import gc
 import logging
+import os
 import signal
 import socket
 import threading
@@ -11,8 +13,13 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from patchface.errors import InputError
+from patchface_service.api.schemas.keys import KeyRequest, NewKey
 from patchface_service.app import create_app
 from patchface_service.galleries.backup import Summary, restore_backup, write_backup
+from patchface_service.guards.keys import Keyring
+from patchface_service.guards.logs import start_logging
+from patchface_service.guards.protocol import BoundedHeaders
+from patchface_service.jobs.cleanup import Cleaner
 from patchface_service.service import Service
 from patchface_service.settings import Settings
 from patchface_service.storage.artifacts import open_artifacts
@@ -24,15 +31,21 @@ SHUTDOWN_SECONDS = 8
 
 
 def serve(settings: Settings) -> None:
-    _start_logging()
+    start_logging(settings)
     with _listen(settings) as listener:
         app = create_app(settings)
+        if first := app.state.service.keys.create_first():
+            print(f"Admin API key, shown only this once: {first.key}", flush=True)
         # Requests are what runs in parallel, so each keeps to one core.
         threadpool_limits(1)
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's own copy, which loads later
+        gc.freeze()  # Collections then skip all that the imports made.
         config = uvicorn.Config(
             app,
             log_config=None,
             access_log=False,  # Paths hold people's names.
+            http=BoundedHeaders,
+            proxy_headers=False,
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
@@ -43,7 +56,7 @@ def serve(settings: Settings) -> None:
 
 def work(settings: Settings) -> None:
     """Run jobs and finish erasures, without HTTP, until told to stop."""
-    _start_logging()
+    start_logging(settings)
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -66,12 +79,17 @@ def backup(settings: Settings, file: Path) -> Summary:
 def restore(settings: Settings, file: Path) -> Summary:
     with closing(connect(settings)) as database:
         migrate(database)
-        return restore_backup(database, open_artifacts(settings, database), file)
+        artifacts = open_artifacts(settings, database)
+        summary = restore_backup(database, artifacts, file)
+        Cleaner(database, artifacts).clean()
+        return summary
 
 
-def _start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("patchface_service").setLevel(logging.INFO)
+def create_key(settings: Settings, request: KeyRequest) -> NewKey:
+    """Straight in the database, for an admin who has lost their key."""
+    with closing(connect(settings)) as database:
+        migrate(database)
+        return Keyring(settings, database).create(request)
 
 
 def _listen(settings: Settings) -> socket.socket:

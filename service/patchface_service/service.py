@@ -4,6 +4,7 @@ import asyncio
 import contextvars
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,8 @@ from patchface_service.background import Chore
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.roster import ensure_default, find_gallery, read_only_error
 from patchface_service.galleries.served import serve_file
+from patchface_service.guards.keys import Keyring
+from patchface_service.guards.metrics import stage_seconds, timing
 from patchface_service.jobs.cleanup import Cleaner
 from patchface_service.jobs.supervisor import Supervisor
 from patchface_service.settings import Settings
@@ -40,6 +43,7 @@ class Service:
         migrate(self.database)
         with self.database.write() as session:
             ensure_default(session)
+        self.keys = Keyring(settings, self.database)
         self.artifacts = open_artifacts(settings, self.database)
         self.live = LiveGalleries(self.database, self.artifacts, self.weights, file_model)
         self.pool = ThreadPoolExecutor(settings.threads, thread_name_prefix="compute")
@@ -48,8 +52,13 @@ class Service:
 
     async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """The door to all of a request's CPU work. More threads than cores would only thrash."""
-        in_context = contextvars.copy_context().run
-        return await asyncio.wrap_future(self.pool.submit(in_context, work, *arguments))
+        context, queued_at = contextvars.copy_context(), time.perf_counter()
+
+        def take_turn() -> Result:
+            stage_seconds("queue").observe(time.perf_counter() - queued_at)
+            return context.run(work, *arguments)
+
+        return await asyncio.wrap_future(self.pool.submit(take_turn))
 
     @contextmanager
     def reading(self, name: str) -> Iterator[tuple[Session, GalleryRow]]:
@@ -62,7 +71,7 @@ class Service:
         """A transaction on one gallery. What it changes counts from the next request on."""
         if self.live.from_file(name):
             raise read_only_error(name)
-        with self.database.write() as session:
+        with timing("store"), self.database.write() as session:
             yield session, find_gallery(session, name)
         self.live.poll()
 
@@ -77,6 +86,7 @@ class Service:
         chores = [Chore(self.weights.refresh, 1), Chore(self.artifacts.tidy, 1)]
         if serving:
             chores += [Chore(self.live.poll, 0.25), Chore(self.live.warm, 0.25)]
+            chores += [Chore(self.keys.poll_keys, 0.5)]
         if self.settings.run_jobs or not serving:
             chores += [self._supervising, Chore(Cleaner(self.database, self.artifacts).clean, 0.5)]
         stop = threading.Event()

@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MIB = 2**20
@@ -25,6 +26,10 @@ class Settings(BaseSettings):
     weights: Path | None = None  # None: the default folder, filled by download
     model: Path | None = None  # served, read-only, as the default gallery
 
+    require_keys: bool | None = None  # None: once a key exists, or when listening beyond loopback
+    allowed_hosts: str = ""  # names besides localhost that it answers to without keys, with commas
+    log_level: Literal["info", "warning", "error"] = "info"
+
     database_url: str | None = Field(default=None, repr=False)  # None: SQLite under `home`
     artifact_url: str | None = None  # s3://bucket/prefix; None: `home`/models
     run_jobs: bool = True  # False on an API replica, beside `patchface worker`
@@ -35,6 +40,9 @@ class Settings(BaseSettings):
     training_niceness: int = Field(default=10, ge=0, le=19)
     threads: PositiveInt = Field(default_factory=usable_cores)
 
+    max_requests: PositiveInt = 128  # running or queued
+    max_queued_bytes: PositiveInt = 512 * MIB  # of their bodies
+    body_timeout: PositiveFloat = 30  # seconds without a byte
     max_body_bytes: PositiveInt = 128 * MIB
     max_model_bytes: PositiveInt = 8192 * MIB
     max_pixels: PositiveInt = 120_000_000
@@ -47,6 +55,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _lower_case(cls, level: str) -> str:
+        return level.lower()
 
     @property
     def data_folder(self) -> Path:

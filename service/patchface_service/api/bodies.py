@@ -14,6 +14,7 @@ from patchface.errors import InputError, LimitError
 from patchface_service.api.problems import invalid_request
 from patchface_service.api.schemas.faces import ManyProbes, OneProbe
 from patchface_service.galleries.uploads import Upload
+from patchface_service.guards.admission import check_json_size
 from patchface_service.service import Service
 
 Body = TypeVar("Body", bound=OneProbe)
@@ -110,13 +111,14 @@ async def _read_multipart(request: Request, schema: type[Body]) -> tuple[Body, l
 
 
 def _read_json(content: bytes, schema: type[Body]) -> tuple[Body, list[Upload]]:
+    check_json_size(content)
     try:
         body = schema.model_validate_json(content)
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
             raise InputError(
                 "invalid_request",
-                f"{error.errors()[0]['msg']}. Send JSON, or a multipart form (curl -F image=@FILE).",
+                f"{error.errors()[0]['msg']}. Send JSON, or a form (curl -F image=@FILE).",
             ) from error
         raise
     images, vectors = [body.image], [body.vector]

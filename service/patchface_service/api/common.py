@@ -5,15 +5,21 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field
 
+from patchface_service.api.schemas.galleries import GALLERY_NAME
 from patchface_service.galleries.roster import DEFAULT_GALLERY
 from patchface_service.service import Service
 
-GALLERY_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
 LARGEST_COUNT = 2**31 - 1
 
 
 async def _service_of(request: Request) -> Service:
     return request.app.state.service
+
+
+def tied_gallery(request: Request) -> str | None:
+    """The only gallery that the caller's key works on, if it is tied to one."""
+    key = request.scope["key"]
+    return key.gallery if key else None
 
 
 class InGallery(BaseModel):

@@ -2,10 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Path, Request, Response
 
-from patchface_service.api.common import GALLERY_NAME, TheService
-from patchface_service.api.schemas.galleries import Gallery, GalleryList, GalleryRequest
+from patchface_service.api.common import TheService, tied_gallery
+from patchface_service.api.schemas.galleries import (
+    GALLERY_NAME,
+    Gallery,
+    GalleryList,
+    GalleryRequest,
+)
 from patchface_service.galleries import catalogue
 
 router = APIRouter(tags=["galleries"])
@@ -13,8 +18,10 @@ Name = Annotated[str, Path(pattern=GALLERY_NAME, examples=["default"])]
 
 
 @router.get("/galleries")
-def list_galleries(service: TheService) -> GalleryList:
-    return GalleryList(galleries=catalogue.list_galleries(service))
+def list_galleries(request: Request, service: TheService) -> GalleryList:
+    """A key that is tied to a gallery sees only that one."""
+    galleries, tied = catalogue.list_galleries(service), tied_gallery(request)
+    return GalleryList(galleries=[each for each in galleries if tied in (None, each.name)])
 
 
 @router.put("/galleries/{name}", responses={201: {"model": Gallery, "description": "Created"}})

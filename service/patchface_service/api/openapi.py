@@ -5,9 +5,10 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from patchface_service.api import faces, galleries, jobs, models, status, subjects
+from patchface_service.api import faces, galleries, jobs, keys, models, status, subjects
 from patchface_service.api.problems import MEDIA_TYPE, handle_errors
 from patchface_service.api.schemas.status import Problem
+from patchface_service.guards.rules import describe_access
 
 PROBLEM = {
     "description": "Problem details",
@@ -30,13 +31,14 @@ class Api(FastAPI):
             generate_unique_id_function=lambda route: route.name,
             **options,
         )
-        for group in (faces, jobs, subjects, galleries, models, status):
+        for group in (faces, jobs, subjects, galleries, models, keys, status):
             self.include_router(group.router)
         handle_errors(self)
 
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
         description["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        describe_access(description)
         return description
 
 

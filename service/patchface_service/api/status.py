@@ -3,11 +3,14 @@
 from importlib.metadata import version
 
 from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from patchface_service.api.common import TheService
 from patchface_service.api.schemas.status import Health, Readiness
 from patchface_service.errors import UnavailableError
 from patchface_service.galleries.roster import DEFAULT_GALLERY
+from patchface_service.guards.metrics import read_totals
 
 router = APIRouter(tags=["status"])
 VERSION = version("patchface")
@@ -32,3 +35,10 @@ def ready(service: TheService) -> Readiness:
     if not service.live.warmed:
         raise UnavailableError("starting", "The models are still loading. Try again shortly.")
     return Readiness()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(service: TheService) -> PlainTextResponse:
+    """For Prometheus."""
+    read_totals(service.database)
+    return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -15,6 +15,7 @@ from patchface_service.galleries import roster
 from patchface_service.galleries.samples import VECTOR_TYPE
 from patchface_service.galleries.subjects import describe_sample
 from patchface_service.galleries.uploads import Upload
+from patchface_service.guards.metrics import timing
 from patchface_service.service import Service
 from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
 
@@ -32,7 +33,7 @@ def enrol(
     # Faces are found before the transaction, which holds up every other writer.
     rows = []
     for index, upload in enumerate(uploads):
-        with _naming(upload, index):
+        with _naming(upload, index), timing("read"):
             rows.append(_read(service, before, upload, face))
 
     with service.changing(gallery_name) as (session, gallery):

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from patchface.errors import PatchfaceError
 from patchface_service.galleries.roster import DEFAULT_GALLERY, unknown_gallery
 from patchface_service.galleries.served import Served, catch_up
+from patchface_service.guards.metrics import timing
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow
@@ -75,7 +76,9 @@ class LiveGalleries:
             try:
                 slot.served, slot.failed_at = self._catch_up(row, slot.served), None
             except Exception:
-                slot.served, slot.failed_at = None, time.monotonic()
+                slot.failed_at = time.monotonic()
+                if slot.served and not slot.served.has_model_of(row, self._weights.vision):
+                    slot.served = None
                 raise
             return slot.served
 
@@ -93,7 +96,7 @@ class LiveGalleries:
                 failed_at = self._slots[name].failed_at
                 if failed_at is None or time.monotonic() - failed_at > RETRY_SECONDS:
                     self._warm(name)
-            self._weights.vision.warm()
+            self._weights.warm()
         finally:
             self.warmed = True
 
@@ -110,7 +113,8 @@ class LiveGalleries:
         if old and old.has_roster_of(row) and old.has_model_of(row, vision):
             return old
         try:
-            return catch_up(self._database, self._artifacts, vision, row.name, old)
+            with timing("catch_up"):
+                return catch_up(self._database, self._artifacts, vision, row.name, old)
         except PatchfaceError:
             # The model may have been replaced, and its file deleted, while we opened it.
             if self.poll().get(row.name, row).model_id == row.model_id:

@@ -14,6 +14,7 @@ from patchface_service.api.schemas.galleries import Box
 from patchface_service.galleries import roster
 from patchface_service.galleries.served import Served
 from patchface_service.galleries.uploads import Upload
+from patchface_service.guards.metrics import timing
 from patchface_service.service import Service
 
 FACES_AT_ONCE = 64
@@ -51,7 +52,8 @@ class Recogniser:
         if gallery.input == "vector":
             return [Probe(upload.vector(gallery), None)]
         image, limits = upload.image(gallery), self._service.image_limits
-        faces = self._served.vision.read_probe(image, gallery.input, limits)
+        with timing("read"):
+            faces = self._served.vision.read_probe(image, gallery.input, limits)
         return [Probe(face.sample, face) for face in faces]
 
     def identify(
@@ -63,7 +65,8 @@ class Recogniser:
         found: list[Identification] = []
         for start in range(0, len(probes), FACES_AT_ONCE):
             samples = [probe.sample for probe in probes[start : start + FACES_AT_ONCE]]
-            found += model.identify(samples, top_k=top_k, threshold=threshold)
+            with timing("score"):
+                found += model.identify(samples, top_k=top_k, threshold=threshold)
         return [
             Recognised(probe.face, self._named(identification))
             for probe, identification in zip(probes, found, strict=True)
@@ -91,7 +94,8 @@ class Recogniser:
         subject_id = self._served.ids.get(name)
         if subject_id is None or subject_id not in self._model().subjects:
             raise roster.unknown_subject(self._served.gallery.name)
-        result = self._model().verify(probe.sample, subject_id, threshold=threshold)
+        with timing("score"):
+            result = self._model().verify(probe.sample, subject_id, threshold=threshold)
         return Verification(
             model=self.model_id,
             notice=self.notice,
@@ -99,7 +103,7 @@ class Recogniser:
             verified=result.verified,
             confidence=result.confidence,
             threshold=result.threshold,
-            box=Box.of(probe.face and probe.face.box),
+            box=Box.of(probe.face.box) if probe.face else None,
         )
 
     def explain(self, upload: Upload, threshold: float | None = None) -> bytes:

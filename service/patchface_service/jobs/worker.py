@@ -17,6 +17,7 @@ from sqlalchemy import delete, select
 
 from patchface_service.background import Chore
 from patchface_service.errors import DiskFullError, UnavailableError
+from patchface_service.guards.logs import start_logging
 from patchface_service.jobs.supervisor import worker_id
 from patchface_service.jobs.training import Attempt
 from patchface_service.settings import Settings
@@ -117,7 +118,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
     settings = Settings.model_validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    logging.basicConfig()
+    start_logging(settings)
     # Two processes on one home would share a worker id, and take each other's jobs.
     with FileLock(settings.data_folder / "worker.lock"):
         Worker(settings).work_until_idle()

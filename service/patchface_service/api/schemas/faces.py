@@ -1,20 +1,24 @@
 """Images and vectors on the way in, and what was recognised on the way out."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
 from patchface_service.api.schemas.galleries import Box, Notice, RequestBody
 
 BASE64 = "In base64, bare or as a data URI"
+# Without `fail_fast`, a million bad values would make a million errors.
+Vector = Annotated[list[float], Field(fail_fast=True)]
 
 
 class OneProbe(RequestBody):
     image: str | None = Field(default=None, description=BASE64)
-    vector: list[float] | None = None
+    vector: Vector | None = None
 
 
 class ManyProbes(OneProbe):
-    images: list[str] = Field(default=[], description=BASE64)
-    vectors: list[list[float]] = Field(default=[])
+    images: list[str] = Field(default=[], description=BASE64, fail_fast=True)
+    vectors: list[Vector] = Field(default=[], fail_fast=True)
 
 
 class Claim(BaseModel):

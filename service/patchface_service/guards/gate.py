@@ -1,0 +1,108 @@
+"""The middleware that admits or refuses a request, before any of its body is read."""
+
+import asyncio
+import json
+from collections.abc import Mapping
+
+from fastapi import Response
+from fastapi.concurrency import run_in_threadpool
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from patchface.errors import PatchfaceError
+from patchface_service.api.problems import problem
+from patchface_service.errors import ForbiddenError, UnavailableError, status_of
+from patchface_service.guards import access
+from patchface_service.guards.admission import Body, Queue
+from patchface_service.guards.record import Record
+from patchface_service.guards.rules import COMPREFACE, Routes, Rule, Target
+from patchface_service.guards.sites import check_site
+from patchface_service.service import Service
+
+# CompreFace's status and code, which its clients look for.
+COMPREFACE_REFUSALS = {"missing_key": (400, 20), "unknown_key": (404, 10)}
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, routes: Routes, service: Service) -> None:
+        self._app, self._routes, self._service = app, routes, service
+        self._queue = Queue(service.settings)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        target = self._routes.find(scope["method"], scope["path"])
+        headers = {
+            name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]
+        }
+        with Record(target, headers, send) as record:
+            try:
+                await self._admit(scope, receive, target, headers, record)
+            except PatchfaceError as error:
+                if record.status:
+                    raise
+                await _refusal(error, scope)(scope, receive, record.send)
+            except asyncio.CancelledError:
+                if record.status:
+                    raise
+                stopping = UnavailableError("shutting_down", "The service is stopping. Try again.")
+                await _refusal(stopping, scope)(scope, receive, record.send)
+
+    async def _admit(
+        self,
+        scope: Scope,
+        receive: Receive,
+        target: Target,
+        headers: Mapping[str, str],
+        record: Record,
+    ) -> None:
+        if (rule := target.rule) is None:
+            raise ForbiddenError("route_closed", f"{target.label} has no rule that opens it.")
+        if rule.probe:
+            await self._check_caller(scope, rule, target, headers, record)
+            await self._app(scope, receive, record.send)
+            return
+        with self._queue.place():
+            await self._check_caller(scope, rule, target, headers, record)
+            body = Body(receive, rule, self._service.settings, self._queue)
+            body.expect(int(headers.get("content-length", 0)))
+            await self._call_route(scope, body, record.send)
+
+    async def _check_caller(
+        self, scope: Scope, rule: Rule, target: Target, headers: Mapping[str, str], record: Record
+    ) -> None:
+        keyring, public = self._service.keys, rule.needs == "nothing"
+        if keyring.stale and not public:
+            await run_in_threadpool(keyring.poll_keys)
+        scope["key"] = None
+        if not keyring.required:
+            check_site(headers, self._service.settings, public=public)
+        elif not public:
+            key = scope["key"] = access.authenticate(keyring, headers)
+            record.key_id = key.id
+            access.check_scope(key, rule)
+            query = scope["query_string"]
+            await access.check_gallery(self._service, key, rule, target.parameters, query)
+
+    async def _call_route(self, scope: Scope, body: Body, send: Send) -> None:
+        async def send_unless_refused(message: Message) -> None:
+            if not body.refusal:
+                await send(message)
+
+        try:
+            await self._app(scope, body.receive, send_unless_refused)
+        finally:
+            body.release()
+        if body.refusal:
+            raise body.refusal
+
+
+def _refusal(error: PatchfaceError, scope: Scope) -> Response:
+    status = status_of(error)
+    if scope["path"].startswith(COMPREFACE):
+        status, code = COMPREFACE_REFUSALS.get(error.code, (status, 0))
+        content = json.dumps({"message": error.detail, "code": code})
+        retry = {"Retry-After": "1"} if status == 503 else {}
+        return Response(content, status, retry, "application/json")
+    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    return problem(status, error.code, error.detail, headers=challenge)

@@ -5,7 +5,9 @@ import os
 import platform
 import sys
 import tempfile
+import traceback
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -68,11 +70,16 @@ def speed(
 
     if unknown := set(cases or []) - CASES.keys():
         raise typer.BadParameter(f"No case {min(unknown)!r}. Use: {', '.join(CASES)}.")
-    rows, machine = [], _machine()
+    rows, failed, machine = [], [], _machine()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(data, _weights(weights), cache, Path(scratch), tiny)
         for case in cases or CASES:
-            own, seconds = timed(lambda case=case: CASES[case](bench))
+            try:
+                own, seconds = timed(partial(CASES[case], bench))
+            except Exception:  # The other cases' minutes of work are still worth reporting.
+                traceback.print_exc()
+                failed.append(case)
+                continue
             print(f"{case} took {seconds:.0f} s", file=sys.stderr)
             rows += [(case, row) for row in own]
             listed = [{"case": case, **asdict(row)} for case, row in rows]
@@ -80,6 +87,8 @@ def speed(
     header = ["Case", "Work", "patchface (rank-1)", "Against (rank-1)", "Ratio", "Target"]
     print(markdown(header, [[case, *row.cells()] for case, row in rows]))
     print(f"\n{machine}")
+    if failed:
+        sys.exit(f"These cases failed: {', '.join(failed)}.")
 
 
 def _weights(folder: Path | None) -> Path:

@@ -52,7 +52,9 @@ class CachingVision(Vision):
         self._embedding_cache = cache
 
     def embed(self, faces: np.ndarray) -> np.ndarray:
-        rows = [self._embedding_cache.get(self._fingerprint, face, self._embed_one) for face in faces]
+        rows = [
+            self._embedding_cache.get(self._fingerprint, face, self._embed_one) for face in faces
+        ]
         return np.stack(rows) if rows else super().embed(faces)
 
     def _embed_one(self, face: np.ndarray) -> np.ndarray:

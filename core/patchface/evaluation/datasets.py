@@ -10,6 +10,7 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.evaluation.items import Centre, Item, seeded
+from patchface.vectors import holds_vectors, read_vector_gallery
 from patchface.vision.folders import scan_people
 
 People = dict[str, list[Item]]
@@ -107,8 +108,6 @@ def load_usps(data: Path) -> DataSet:
 
 def load_own(data: Path, probes: Path | None = None, strangers: Path | None = None) -> DataSet:
     """Each argument is a folder with one subfolder a person, or a file of labelled vectors."""
-    from patchface.vectors import holds_vectors
-
     skipped: dict[str, str] = {}
 
     def read(path: Path) -> People:
@@ -131,8 +130,6 @@ def load_own(data: Path, probes: Path | None = None, strangers: Path | None = No
 
 
 def _read_vectors(path: Path) -> People:
-    from patchface.vectors import read_vector_gallery
-
     return _by_person(
         Item(label, f"{path}/{row}", vector)
         for label, vectors in read_vector_gallery(path).items()

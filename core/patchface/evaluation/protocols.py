@@ -10,6 +10,7 @@ from patchface.evaluation import datasets
 from patchface.evaluation.datasets import DataSet, People
 from patchface.evaluation.items import Band, Edit, Item, NoiseBlocks, seeded
 from patchface.models.engine import InputKind
+from patchface.vectors import holds_vectors
 
 Box = tuple[float, float, float, float]  # x, y, width, height, in fractions of the face
 
@@ -186,7 +187,5 @@ def own_protocol(
     data: Path, input: InputKind, probes: Path | None = None, strangers: Path | None = None
 ) -> Protocol:
     """A user's folder of people, or file of labelled vectors: half enrolled, unless `probes`."""
-    from patchface.vectors import holds_vectors
-
     load = partial(datasets.load_own, probes=probes, strangers=strangers)
     return Protocol(data.resolve().name, load, input="vector" if holds_vectors(data) else input)

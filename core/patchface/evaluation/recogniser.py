@@ -99,6 +99,9 @@ class MethodRecogniser:
             for name, items in trial.gallery.items()
             if (read := self.reader.read(protocol, items, enrolling=True))
         ]
+        if not gallery and self.reader.skipped:
+            file, reason = next(iter(self.reader.skipped.items()))
+            raise InputError("nothing_enrolled", f"No image could be enrolled. {file}: {reason}")
         first = protocol.trained_on or len(gallery)
         self.model = self._previous = train(
             dict(gallery[:first]),

@@ -66,12 +66,14 @@ class Evaluator:
     ) -> Result:
         data = self.load(protocol)[0]
         data = data.for_validation() if validation else data
-        if seeds < 1 or len(data.people) < (protocol.people or 1):
+        if len(data.people) < (protocol.people or 1):
             raise InputError(
                 "too_few_people",
-                f"{protocol.name} needs at least one seed and {protocol.people or 1} people, "
-                f"and has {seeds} and {len(data.people)}. Give one subfolder or label a person.",
+                f"{protocol.name} has {len(data.people)} people to enrol, and needs "
+                f"{protocol.people or 'some: one subfolder or label for each'}.",
             )
+        if seeds < 1:
+            raise InputError("invalid_params", f"seeds must be at least 1, not {seeds}.")
         runs: dict[str, list[Run]] = {name: [] for name in protocol.conditions}
         for seed in range(seeds):
             for trial in protocol.trials(data, seed):

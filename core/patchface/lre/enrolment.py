@@ -1,15 +1,14 @@
 """Builds people's blocks from their samples, with the shared parts fixed."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from patchface.lre import embedding
-from patchface.lre.embedding import Embedder
+from patchface.lre.embedding import NO_EMBEDDINGS, Embedder, Known
 from patchface.lre.encoder import Encoder, extract
 from patchface.lre.features import Size
-from patchface.lre.parallel import map_slices, slices
+from patchface.lre.parallel import map_slices, slices, stage
 from patchface.lre.patches import unit
 from patchface.lre.roster import BLOCK_PEOPLE, Block, Roster
 from patchface.lre.shortlist import sketch_of
@@ -38,59 +37,47 @@ class Enroller:
     ridge: float
     unrelated: np.ndarray  # (T, j, d): patches of nobody in particular
     embedder: Embedder | None
+    known: Known = field(default_factory=dict)
 
     def roster(
-        self,
-        people: People,
-        known: Mapping[int, np.ndarray],
-        progress: Progress = lambda fraction: None,
+        self, people: People, progress: Progress = lambda fraction: None
     ) -> tuple[Roster, list[np.ndarray]]:
         """The people's roster, and for each person their (T, M) left-out residuals."""
         batches = [
-            group[part]
-            for group in by_count(people)
-            for part in slices(len(group), BLOCK_PEOPLE)
+            group[part] for group in by_count(people) for part in slices(len(group), BLOCK_PEOPLE)
         ]
-        blocks, left_out, done = [], {}, 0
+        blocks: list[Block] = []
+        left_out: list[np.ndarray] = []
         for batch in batches:
-            block, own = self._large_block(
-                [people[person] for person in batch],
-                known,
-                lambda fraction: progress((done + fraction * len(batch)) / len(people)),  # noqa: B023
-            )
+            start, end = np.array([len(left_out), len(left_out) + len(batch)]) / len(people)
+            block, own = self._large_block([people[k] for k in batch], stage(progress, start, end))
             blocks.append(block)
-            left_out |= dict(zip(batch, own.swapaxes(0, 1), strict=True))
-            done += len(batch)
+            left_out.extend(own.swapaxes(0, 1))
         slots = np.argsort(np.concatenate([np.empty(0, int), *batches]))
-        return Roster(blocks, slots), [left_out[person] for person in range(len(people))]
+        return Roster(blocks, slots), [left_out[slot] for slot in slots]
 
-    def _large_block(
-        self, people: People, known: Mapping[int, np.ndarray], progress: Progress
-    ) -> tuple[Block, np.ndarray]:
+    def _large_block(self, people: People, progress: Progress) -> tuple[Block, np.ndarray]:
         step = max(SAMPLES_AT_ONCE // len(people[0]), 1)
-        parts = map_slices(lambda part: self._block(people[part], known), len(people), step, progress)
+        parts = map_slices(lambda part: self._block(people[part]), len(people), step, progress)
         blocks, left_out = zip(*parts, strict=True)
         return Block.joined(blocks), np.concatenate(left_out, axis=1)
 
-    def _block(self, people: People, known: Mapping[int, np.ndarray]) -> tuple[Block, np.ndarray]:
-        faces = [face for samples in people for face in samples]
-        shape = len(people), len(people[0])
-        points = self.encoder.points(self.encoder.features(faces))
-        points = points.reshape(len(points), *shape, -1)
+    def _block(self, people: People) -> tuple[Block, np.ndarray]:
+        features = self.encoder.features([face for samples in people for face in samples])
+        points = self.encoder.points(features)
+        points = points.reshape(len(points), len(people), len(people[0]), -1)
         bases, left_out = subspace_bases(points, self.ridge)
-        if self.embedder:
-            embeddings, digests = self.embedder.of_gallery(faces, known)
-        else:
-            embeddings = np.empty((len(faces), 0, embedding.LENGTH), np.float32)
-            digests = np.zeros(len(faces), np.int64)
-        embeddings = embeddings.reshape(*shape, *embeddings.shape[1:])
+        embedded = [
+            self.embedder.of_person(samples, self.known) if self.embedder else NO_EMBEDDINGS
+            for samples in people
+        ]
         block = Block(
             bases=bases,
             chance=self._chance(bases),
-            sketch=sketch_of(points) if self.encoder.gradients else np.empty((shape[0], 0), "f4"),
-            templates=unit(embeddings.sum(axis=1)),
-            embeddings=embeddings,
-            digests=digests.reshape(shape),
+            sketch=sketch_of(points),
+            templates=np.stack([person.templates for person in embedded]),
+            views=np.stack([person.views for person in embedded]),
+            digests=np.stack([person.digests for person in embedded]),
         )
         return block, left_out
 

@@ -60,13 +60,6 @@ def standardised(
     return (scores - mean) / np.sqrt(variance * (1 + 1 / np.maximum(weight, 1)))
 
 
-def fused(patches: np.ndarray, embedding: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """Two (n, K) standardised scores as one, again of unit deviation. `share` is (n, 1)."""
-    correlation = 0.3
-    variance = share**2 + (1 - share) ** 2 + 2 * correlation * share * (1 - share)
-    return (share * embedding + (1 - share) * patches) / np.sqrt(variance)
-
-
 def as_score(match: np.ndarray) -> np.ndarray:
     """A match as a candidate's score, from 0 to 1, in the same order."""
     positive = np.logaddexp(0, match)

@@ -1,43 +1,62 @@
 """The engine's parts under the names that they have in an artifact."""
 
+from __future__ import annotations
+
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from patchface.lre.embedding import Embedder
 from patchface.lre.encoder import Encoder
+from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
+from patchface.lre.params import EnsembleParams, LreParams
 from patchface.lre.patches import Layout
 from patchface.lre.posterior import CleanPatches
 from patchface.lre.roster import Block, Roster
+from patchface.lre.scoring import Scorer
 from patchface.lre.space import PatchSpace
+
+if TYPE_CHECKING:
+    from patchface.vision import Vision
 
 Arrays = dict[str, np.ndarray]
 Part = TypeVar("Part", Layout, PatchSpace, CleanPatches, Block)
 
 
-def pack(shared: Shared, roster: Roster) -> Arrays:
-    encoder = shared.encoder
+def pack(scorer: Scorer, fusion: Fusion) -> Arrays:
+    shared, encoder = scorer.shared, scorer.shared.encoder
+    roster = scorer.roster.tidied()  # People who were removed must not reach the file.
     parts: dict[str, Any] = {"layout": encoder.layout, "space": encoder.space, "clean": shared.clean}
     parts |= {f"block{number}": block for number, block in enumerate(roster.blocks)}
-    return {
+    arrays = {
         "size": np.array(encoder.size),
         "alpha": shared.alpha,
         "unrelated": shared.unrelated,
         "slots": roster.slots,
-    } | {
+        "fusion": np.array([fusion.share, fusion.decisive]),
+    }
+    if scorer.embedder:
+        arrays["alignment"] = scorer.embedder.alignment
+    return arrays | {
         f"{prefix}.{field.name}": getattr(part, field.name)
         for prefix, part in parts.items()
         for field in fields(part)
     }
 
 
-def unpack(arrays: Arrays, gradients: bool) -> tuple[Shared, Roster]:
+def unpack(
+    arrays: Arrays, params: LreParams | EnsembleParams, vision: Vision | None
+) -> tuple[Scorer, Fusion]:
     def part(kind: type[Part], prefix: str) -> Part:
         return kind(*(arrays[f"{prefix}.{field.name}"] for field in fields(kind)))
 
     width, height = arrays["size"].tolist()
+    gradients = isinstance(params, EnsembleParams)
     encoder = Encoder((width, height), gradients, part(Layout, "layout"), part(PatchSpace, "space"))
     shared = Shared(encoder, arrays["alpha"], arrays["unrelated"], part(CleanPatches, "clean"))
     count = sum(name.endswith(".bases") for name in arrays)
-    return shared, Roster([part(Block, f"block{number}") for number in range(count)], arrays["slots"])
+    roster = Roster([part(Block, f"block{number}") for number in range(count)], arrays["slots"])
+    embedder = Embedder(vision, arrays["alignment"]) if vision and "alignment" in arrays else None
+    return Scorer(params, shared, roster, embedder), Fusion(*arrays["fusion"].tolist())

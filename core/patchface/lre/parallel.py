@@ -5,8 +5,20 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from patchface.models.engine import Progress
 
 Result = TypeVar("Result")
+
+
+def one_blas_thread() -> threadpool_limits:
+    """Work that is spread over threads here must not be spread again by BLAS."""
+    return threadpool_limits(1, user_api="blas")
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    return lambda fraction: progress(float(start + fraction * (end - start)))
 
 
 def slices(count: int, step: int) -> list[slice]:
@@ -17,7 +29,7 @@ def map_slices(
     work: Callable[[slice], Result],
     count: int,
     step: int,
-    progress: Callable[[float], None] = lambda fraction: None,
+    progress: Progress = lambda fraction: None,
 ) -> list[Result]:
     """`work` on each slice of range(count), in order. Slices never depend on the core count."""
     parts = slices(count, step)

@@ -11,8 +11,8 @@ from patchface.lre.patches import Layout
 # exp() of less than this is a denormal float32, which the CPU handles a hundred times slower.
 EXPONENT_FLOOR = -60
 # Strangeness, in deviations of clean patches, at which a patch is as likely covered as not.
-COVERED_AT = 1.6
-COVER_SHARPNESS = 3.0
+COVERED_AT = 1.1
+COVER_SHARPNESS = 3.5
 
 
 def patch_posteriors(residuals: np.ndarray) -> np.ndarray:

@@ -18,9 +18,10 @@ class Block:
     bases: np.ndarray  # (T, k, M, d)
     chance: np.ndarray  # (k, 2): mean and deviation of -log residual for an unrelated patch
     sketch: np.ndarray  # (k, S): a short summary to shortlist by
-    templates: np.ndarray  # (k, covers, 128): mean embeddings; no covers without the embedding
-    embeddings: np.ndarray  # (k, M, covers, 128)
-    digests: np.ndarray  # (k, M): of the pixels that were embedded
+    # Each person's Embeddings, which are empty in a model without them.
+    templates: np.ndarray
+    views: np.ndarray
+    digests: np.ndarray
 
     def __len__(self) -> int:
         return len(self.chance)
@@ -56,6 +57,14 @@ class Roster:
     @cached_property
     def chance(self) -> np.ndarray:
         return np.concatenate([block.chance for block in self.blocks])[self.slots]
+
+    def known_views(self) -> dict[int, np.ndarray]:
+        return {
+            int(digest): view
+            for block in self.blocks
+            for digests, views in zip(block.digests, block.views, strict=True)
+            for digest, view in zip(digests, views, strict=True)
+        }
 
     def gather(self, parts: list[np.ndarray]) -> np.ndarray:
         """Results by block, with people on the last axis, as one array in the roster's order."""

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from patchface.lre.evidence import (
-    EMBEDDING_PRIOR,
-    PATCH_PRIOR,
-    patch_evidence,
-    standardised,
-)
+from patchface.lre.embedding import Embedder
+from patchface.lre.evidence import EMBEDDING_PRIOR, PATCH_PRIOR, patch_evidence, standardised
+from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
 from patchface.lre.params import AdaptiveLreParams, EnsembleParams, LreParams
 from patchface.lre.posterior import patch_posteriors, relative_gfc, strangeness
@@ -21,15 +18,7 @@ from patchface.models.engine import Sample
 
 # Even a patch that looks covered keeps a voice, for faces that are unusual all over.
 WEIGHT_FLOOR = 0.02
-FLOATS_AT_ONCE = 2**21
-
-
-@dataclass(frozen=True)
-class Probes:
-    points: np.ndarray  # (T, n, d)
-    gfc: np.ndarray  # (T, n)
-    weights: np.ndarray  # (T, n), summing to one for each probe
-    occlusion: np.ndarray  # (n,)
+FLOATS_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True)
@@ -38,7 +27,15 @@ class Own:
 
     person: np.ndarray  # (n,)
     residuals: np.ndarray  # (T, n)
+    embeddings: np.ndarray  # (n, 128)
     cosine: np.ndarray  # (n,)
+
+
+@dataclass(frozen=True)
+class Trust:
+    gfc: np.ndarray  # (T, n)
+    weights: np.ndarray  # (T, n), summing to one for each probe
+    occlusion: np.ndarray  # (n,)
 
 
 @dataclass(frozen=True)
@@ -46,9 +43,15 @@ class Comparison:
     """n probes against P of the roster's people."""
 
     people: np.ndarray  # (P,)
+    trust: Trust
     patches: np.ndarray  # (n, P), standardised
-    embedding: np.ndarray | None  # (n, P), standardised
+    embedding: np.ndarray  # (n, P), standardised; zero for a probe that was not embedded
+    embedded: np.ndarray  # (n,)
     votes: np.ndarray | None  # (n, P): the paper's weighted posteriors
+
+    def match(self, fusion: Fusion) -> np.ndarray:
+        both = fusion.match(self.patches, self.embedding, self.trust.occlusion)
+        return np.where(self.embedded[:, None], both, self.patches)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Scorer:
     params: LreParams | EnsembleParams
     shared: Shared
     roster: Roster
+    embedder: Embedder | None
 
     @property
     def shortlists(self) -> bool:
@@ -67,13 +71,44 @@ class Scorer:
             return 1
         largest = max(block.bases[..., 0].size for block in self.roster.blocks)
         everybody = len(self.shared.alpha) * len(self.roster)
-        return int(np.clip(4 * FLOATS_AT_ONCE // max(largest, everybody), 1, 64))
+        return min(FLOATS_AT_ONCE // max(largest, everybody) + 1, 64)
 
-    def read(self, faces: Sequence[Sample]) -> Probes:
+    def compare(
+        self, faces: Sequence[Sample], decisive: float = np.inf, own: Own | None = None
+    ) -> Comparison:
+        """A probe whose patches reach `decisive` for somebody is not embedded."""
+        points, trust = self._read(faces)
+        people, cohort = np.arange(len(self.roster)), np.ones(len(self.roster), bool)
+        everyone, cosines = np.ones(len(faces), bool), None
+        if self.shortlists:
+            cosines = self._cosines(faces, trust, everyone, own) if self.embedder else None
+            people, cohort = shortlist(self.roster, points, trust.weights, cosines, own and own.person)
+        squared = self._residuals(points, people)
+        absent = np.zeros(squared.shape[1:], bool)
+        if own:
+            absent = people == own.person[:, None]
+            squared[:, absent] = own.residuals
+        evidence = patch_evidence(squared, self.roster.chance[people], trust.weights)
+        patches = standardised(evidence, cohort, absent, PATCH_PRIOR)
+
+        embedded = (patches.max(axis=1) < decisive) & (self.embedder is not None)
+        embedding = np.zeros_like(patches)
+        if embedded.any():
+            cosines = self._cosines(faces, trust, embedded, own) if cosines is None else cosines
+            embedding[embedded] = standardised(
+                cosines[:, people], cohort, absent[embedded], EMBEDDING_PRIOR
+            )
+        votes = None
+        if isinstance(self.params, LreParams):
+            votes = np.einsum("tn,tnk->nk", trust.weights, patch_posteriors(squared))
+        return Comparison(people, trust, patches, embedding, embedded, votes)
+
+    def _read(self, faces: Sequence[Sample]) -> tuple[np.ndarray, Trust]:
+        """The faces' (T, n, d) points, and how far to trust each."""
         encoder, alpha = self.shared.encoder, self.shared.alpha[:, None]
         patches = encoder.layout.cut(encoder.features(faces))
         generic, total = encoder.space.generic_residuals(patches)
-        gfc = self.shared.clean.gfc(strangeness(generic, total)) * patches.any(axis=2)
+        gfc = self.shared.clean.gfc(strangeness(generic, total))
         occlusion = np.mean(gfc < 0.5, axis=0)
         if isinstance(self.params, EnsembleParams):
             weights = alpha * (gfc + WEIGHT_FLOOR)
@@ -84,50 +119,31 @@ class Scorer:
             gfc = relative_gfc(generic, as_printed=False)
             weights = np.broadcast_to(alpha, gfc.shape)
         weights = (weights / weights.sum(axis=0)).astype(np.float32)
-        return Probes(encoder.space.represent(patches), gfc, weights, occlusion)
+        return encoder.space.represent(patches), Trust(gfc, weights, occlusion)
 
-    def compare(
-        self, probes: Probes, embeddings: np.ndarray | None, own: Own | None = None
-    ) -> Comparison:
-        cosines = None if embeddings is None else self._cosines(embeddings, own)
-        people, cohort, squared = self._residuals(probes, cosines)
-        if own:
-            mine = people == own.person[:, None]
-            squared[:, mine] = own.residuals[:, mine.any(axis=1)]
-        else:
-            mine = np.zeros(squared.shape[1:], bool)
-        evidence = patch_evidence(squared, self.roster.chance[people], probes.weights)
-        return Comparison(
-            people,
-            standardised(evidence, cohort, mine, PATCH_PRIOR),
-            None
-            if cosines is None
-            else standardised(cosines[:, people], cohort, mine, EMBEDDING_PRIOR),
-            None
-            if isinstance(self.params, EnsembleParams)
-            else np.einsum("tn,tnk->nk", probes.weights, patch_posteriors(squared)),
-        )
-
-    def _cosines(self, embeddings: np.ndarray, own: Own | None) -> np.ndarray:
-        cosines = self.roster.gather(
-            [embeddings @ block.templates[:, 0].T for block in self.roster.blocks]
-        )
-        if own:
-            cosines[np.arange(len(cosines)), own.person] = own.cosine
-        return cosines
-
-    def _residuals(
-        self, probes: Probes, cosines: np.ndarray | None
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The people scored, which of them are the cohort, and their (T, n, P) residuals."""
+    def _residuals(self, points: np.ndarray, people: np.ndarray) -> np.ndarray:
         roster = self.roster
-        if not self.shortlists:
-            squared = [residuals(block.bases, probes.points) for block in roster.blocks]
-            return np.arange(len(roster)), np.ones(len(roster), bool), roster.gather(squared)
-        people, cohort = shortlist(
-            roster, probes.points[:, 0], probes.weights[:, 0], None if cosines is None else cosines[0]
-        )
-        found = np.empty((len(probes.points), 1, len(people)), np.float32)
+        if len(people) == len(roster):
+            return roster.gather([residuals(block.bases, points) for block in roster.blocks])
+        squared = np.empty((*points.shape[:2], len(people)), np.float32)
         for block, which, places in roster.located(people):
-            found[:, :, which] = residuals(block.bases.take(places, axis=1), probes.points)
-        return people, cohort, found
+            squared[:, :, which] = residuals(block.bases.take(places, axis=1), points)
+        return squared
+
+    def _cosines(
+        self, faces: Sequence[Sample], trust: Trust, wanted: np.ndarray, own: Own | None
+    ) -> np.ndarray:
+        """(wanted probes, K), each against the templates under the cover that it seems to wear."""
+        assert self.embedder
+        rows = np.flatnonzero(wanted)
+        embeddings = own.embeddings if own else self.embedder.of_probes([faces[i] for i in rows])
+        covers = self.embedder.templates_for(self.shared.encoder.layout.boxes, trust.gfc[:, rows])
+        cosines = np.empty((len(rows), len(self.roster)), np.float32)
+        for cover in np.unique(covers):
+            wearing = embeddings[covers == cover]
+            cosines[covers == cover] = self.roster.gather(
+                [wearing @ block.templates[:, cover].T for block in self.roster.blocks]
+            )
+        if own:
+            cosines[np.arange(len(rows)), own.person] = own.cosine
+        return cosines

@@ -20,13 +20,17 @@ def sketch_of(points: np.ndarray) -> np.ndarray:
 
 
 def shortlist(
-    roster: Roster, points: np.ndarray, weights: np.ndarray, cosines: np.ndarray | None
+    roster: Roster,
+    points: np.ndarray,
+    weights: np.ndarray,
+    cosines: np.ndarray | None,
+    also: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The people to score for one probe's (T, d) points, and which of them are the cohort."""
-    probe = (unit(points[:, :SKETCH_DIMENSIONS]) * weights[:, None]).ravel().astype(np.float32)
+    """The people to score for one probe's (T, 1, d) points, and which of them are the cohort."""
+    probe = (unit(points[:, 0, :SKETCH_DIMENSIONS]) * weights).ravel()
     likeness = roster.gather([block.sketch @ probe for block in roster.blocks])
-    members = [likeness] if cosines is None else [likeness, cosines]
+    members = [likeness] if cosines is None else [likeness, cosines[0]]
     best = [np.argpartition(-member, PER_MEMBER)[:PER_MEMBER] for member in members]
     cohort = np.arange(COHORT) * len(roster) // COHORT
-    people = np.unique(np.concatenate([cohort, *best]))
+    people = np.unique(np.concatenate([cohort, *best, cohort if also is None else also]))
     return people, np.isin(people, cohort)

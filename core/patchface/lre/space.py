@@ -13,7 +13,7 @@ from patchface.lre.patches import unit
 BIAS = 0.5
 # A patch's own statistics count as much as its scale's once it has this many samples.
 PRIOR_SAMPLES = 48
-PIXEL_WHITENING_FLOOR = 0.05
+PIXEL_WHITENING_FLOOR = 0.1
 PATCHES_AT_ONCE = 32
 
 
@@ -60,7 +60,10 @@ def pixel_projection(
     if dimensions and dimensions < length:
         mixing = rng.standard_normal((count, length, dimensions), np.float32)
         projection = projection @ mixing if whiten else mixing
-    return PatchSpace(mean, projection, projection[:, :, :0], np.zeros(count, np.float32))
+    if whiten:
+        projection[:, :, -1] = 0  # The bias takes the last coordinate.
+    bias = np.full(count, BIAS if whiten else 0, np.float32)
+    return PatchSpace(mean, projection, projection[:, :, :0], bias)
 
 
 def generic_axes(centred: np.ndarray, rank: int) -> np.ndarray:

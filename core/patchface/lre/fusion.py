@@ -1,0 +1,45 @@
+"""Weighs the embedding against the patches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import logsumexp
+
+from patchface.models.engine import InputKind
+
+# The embedding's share where there is too little to learn it from.
+USUAL_SHARE = {"photo": 0.75, "crop": 0.5}
+USUAL_SHARE_SAMPLES = 100
+SHARES = np.linspace(0.3, 0.9, 13)
+CORRELATION = 0.3
+# Crops whose patches alone stand this far out skip the embedding, which is most of the time.
+DECISIVE = 7.0
+
+
+@dataclass(frozen=True)
+class Fusion:
+    share: float = 0.0  # the embedding's, for an uncovered face
+    decisive: float = np.inf
+
+    @classmethod
+    def learned(cls, input: InputKind, margins: Sequence[np.ndarray], people: int) -> Self:
+        """Eq. 19 for two members. `margins` has a row for each of SHARES, a column a sample."""
+        stacked = np.hstack(margins)
+        best = SHARES[logsumexp(-stacked, axis=1).argmin()] if stacked.size else 0
+        trust = stacked.shape[1] / (stacked.shape[1] + USUAL_SHARE_SAMPLES)
+        share = trust * best + (1 - trust) * USUAL_SHARE[input]
+        return cls(float(share), DECISIVE if input == "crop" and people >= 8 else np.inf)
+
+    def shares(self, occlusion: np.ndarray) -> np.ndarray:
+        """The embedding sees the whole face at once, so a cover costs it more than the patches."""
+        trusted = self.share * (1 - occlusion)
+        return trusted / (trusted + 1 - self.share)
+
+    def match(self, patches: np.ndarray, embedding: np.ndarray, occlusion: np.ndarray) -> np.ndarray:
+        """Two (n, P) standardised scores as one, again of unit deviation."""
+        share = self.shares(occlusion)[:, None]
+        variance = 1 - 2 * (1 - CORRELATION) * share * (1 - share)
+        both = (share * embedding + (1 - share) * patches) / np.sqrt(variance)
+        return np.where(patches >= self.decisive, patches, both)

@@ -1,0 +1,61 @@
+"""Images, vectors and files, as the bodies of requests."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from patchface.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+# The path or the bytes of an image file, or a vector.
+Probe: TypeAlias = "str | os.PathLike[str] | bytes | Sequence[float] | np.ndarray"
+IMAGE_TYPES = (str, os.PathLike, bytes)
+
+
+def probes_body(probes: Sequence[Probe], **fields: str) -> dict[str, Any]:
+    """httpx's keywords for these probes: images as multipart, vectors as JSON."""
+    images = [_image_part(probe) for probe in probes if isinstance(probe, IMAGE_TYPES)]
+    vectors = [_numbers(probe) for probe in probes if not isinstance(probe, IMAGE_TYPES)]
+    if images and vectors:
+        raise InputError("mixed_input", "Send images or vectors in one call, not both.")
+    if images:
+        return {"data": fields, "files": images}
+    return {
+        "json": fields | ({"vector": vectors[0]} if len(vectors) == 1 else {"vectors": vectors})
+    }
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError("file_unreadable", f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _image_part(image: str | os.PathLike[str] | bytes) -> tuple[str, tuple[str, bytes]]:
+    if isinstance(image, bytes):
+        return "image", ("image", image)
+    path = Path(image)
+    return "image", (os.fsencode(path.name).decode(errors="replace"), read_file(path))
+
+
+def _numbers(vector: Any) -> list[float]:
+    # Only callers with vectors pay for importing NumPy.
+    from patchface.models.samples import check_vector
+
+    return check_vector(vector).tolist()
+
+
+@dataclass(frozen=True)
+class FileChunks:
+    """A file of any size as a body. Unlike an open file, it can be sent again after a 503."""
+
+    path: Path
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self.path.open("rb") as file:
+            yield from iter(lambda: file.read(2**20), b"")

@@ -1,0 +1,104 @@
+"""Brings a gallery in line with a source, and refuses to let a wrong folder wipe it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from patchface.errors import InputError
+from patchface.vision.faces import FaceChoice
+from patchface_service.api.schemas.galleries import Sample
+from patchface_service.cli.folders.source import Item, Source
+from patchface_service.cli.folders.upload import upload
+from patchface_service.client import Client
+
+
+@dataclass(frozen=True)
+class Changes:
+    added: list[Item]
+    unchanged: int
+    erased: list[Sample] = field(default_factory=list)
+    spared: list[Sample] = field(default_factory=list)  # stale, but a file of theirs failed
+
+
+@dataclass(frozen=True)
+class Difference:
+    missing: list[Item]  # not in the gallery
+    matched: int
+    stale: list[Sample]  # not in the source
+    moved: list[Sample]  # in the source, under another name
+
+
+def add(client: Client, source: Source, face: FaceChoice) -> Changes:
+    enrolled = upload(client, source, source.items, face)
+    added = [item for item, sample in enrolled.items() if sample.created]
+    return Changes(added, len(enrolled) - len(added))
+
+
+def preview(source: Source, samples: Sequence[Sample], *, erase: bool, force: bool) -> Changes:
+    """Judged by the files' bytes: whether each shows a face is not tried."""
+    difference = _compare(source, samples)
+    if not erase:
+        return Changes(difference.missing, difference.matched)
+    stale, spared = _spare(difference.stale, source)
+    _guard(difference.moved + stale, samples, force, "Nothing was changed.")
+    return Changes(difference.missing, difference.matched, difference.moved + stale, spared)
+
+
+def sync(
+    client: Client, source: Source, samples: Sequence[Sample], face: FaceChoice, *, force: bool
+) -> Changes:
+    """Enrols before it erases, so that nobody is absent in between."""
+    difference = _compare(source, samples)
+    stale, _ = _spare(difference.stale, source)
+    gone = [sample for sample in stale if sample.subject not in source.people]
+    _guard(difference.moved + gone, samples, force, "Nothing was changed.")
+    # The server keeps a photo under one name only, so these must go first.
+    for sample in difference.moved:
+        client.delete_sample(sample.id)
+
+    enrolled = upload(client, source, difference.missing, face)
+    added = [item for item, sample in enrolled.items() if sample.created]
+    # A file saved again with the same pixels has new bytes, but is still its old sample.
+    current = {sample.id for sample in enrolled.values()}
+    stale, spared = _spare([each for each in difference.stale if each.id not in current], source)
+    _guard(difference.moved + stale, samples, force, f"{len(added)} were enrolled; these stay.")
+    for sample in stale:
+        client.delete_sample(sample.id)
+    unchanged = difference.matched + len(enrolled) - len(added)
+    return Changes(added, unchanged, difference.moved + stale, spared)
+
+
+def _compare(source: Source, samples: Sequence[Sample]) -> Difference:
+    digests = {}
+    for item in source.items:
+        try:
+            digests[item] = item.sha256()
+        except InputError as error:
+            source.fail(item, error)
+    held = {(sample.subject, sample.sha256) for sample in samples}
+    wanted = {(item.subject, digest) for item, digest in digests.items()}
+    missing = [item for item, digest in digests.items() if (item.subject, digest) not in held]
+    arriving = {digests[item] for item in missing}
+    unwanted = [sample for sample in samples if (sample.subject, sample.sha256) not in wanted]
+    return Difference(
+        missing=missing,
+        matched=len(digests) - len(missing),
+        stale=[sample for sample in unwanted if sample.sha256 not in arriving],
+        moved=[sample for sample in unwanted if sample.sha256 in arriving],
+    )
+
+
+def _spare(stale: Sequence[Sample], source: Source) -> tuple[list[Sample], list[Sample]]:
+    """A sample whose file is damaged looks just like one whose file was removed."""
+    return (
+        [sample for sample in stale if sample.subject not in source.incomplete],
+        [sample for sample in stale if sample.subject in source.incomplete],
+    )
+
+
+def _guard(doomed: Sequence[Sample], samples: Sequence[Sample], force: bool, state: str) -> None:
+    if 2 * len(doomed) > len(samples) and not force:
+        raise InputError(
+            "sync_would_wipe",
+            f"Syncing would erase {len(doomed)} of the gallery's {len(samples)} samples. {state} "
+            "Check the folder and the gallery; if they are right, pass --force.",
+        )

@@ -1,0 +1,57 @@
+"""Enrols many samples in few requests, yet lets one bad file fail alone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from patchface.errors import InputError
+from patchface.vision.faces import FaceChoice
+from patchface_service.api.schemas.galleries import EnrolledSample
+from patchface_service.cli.folders.source import Item, Source
+from patchface_service.cli.output import progress_bar
+from patchface_service.client import Client, ServerError
+
+BATCH_ITEMS = 32
+BATCH_BYTES = 16 * 2**20
+
+
+def upload(
+    client: Client, source: Source, items: Sequence[Item], face: FaceChoice
+) -> dict[Item, EnrolledSample]:
+    """The samples that the server now holds for these items. Refusals are noted in `source`."""
+    enrolled: dict[Item, EnrolledSample] = {}
+
+    def send(batch: list[Item]) -> None:
+        try:
+            answer = client.enroll(batch[0].subject, *(item.content for item in batch), face=face)
+        except (InputError, ServerError) as error:
+            if isinstance(error, ServerError) and not error.blames_input:
+                raise
+            if len(batch) == 1:
+                source.fail(batch[0], error)
+            else:
+                for item in batch:
+                    send([item])
+        else:
+            enrolled.update(zip(batch, answer.samples, strict=True))
+
+    with progress_bar("Enrolling") as progress:
+        done = 0
+        for batch in _batches(items):
+            send(batch)
+            done += len(batch)
+            progress(done / len(items))
+    return enrolled
+
+
+def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+    for _, own in groupby(items, key=lambda item: item.subject):
+        batch: list[Item] = []
+        size = 0
+        for item in own:
+            if len(batch) == BATCH_ITEMS or size >= BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+            batch.append(item)
+            size += item.content.stat().st_size if isinstance(item.content, Path) else 0
+        yield batch

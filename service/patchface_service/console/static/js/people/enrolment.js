@@ -1,0 +1,105 @@
+import { askForText, dialog } from "../ui/dialog.js";
+import { button, counted, countedPeople, el, fill } from "../ui/dom.js";
+import { acceptDrops, IMAGES, pickButton, webcamButton } from "../ui/files.js";
+import { sortFiles } from "./sorting.js";
+
+const blamesThePhoto = ({ status, code }) =>
+  [413, 415, 422].includes(status) || code === "duplicate_image";
+
+export function enrolmentPanel(api, signal, refresh) {
+  const uploads = el("div.stack", { hidden: true });
+  let lastName = "";
+
+  async function take(picked) {
+    if (!picked.length) throw new Error("That folder is empty.");
+    const { photos, skipped } = sortFiles(picked);
+    if (photos.length && !(await (photos[0].subject ? confirmFolders : askWho)(photos))) return;
+    uploads.querySelectorAll(".finished").forEach((card) => card.remove());
+    uploads.hidden = false;
+    await upload(api, photos, skipped, uploads.appendChild(el("div.card")), refresh);
+  }
+
+  async function askWho(photos) {
+    const subject = await askForText("Who is this?", {
+      name: "Name",
+      label: `Enrol ${counted(photos.length, "photo")}`,
+      // Only webcam shots come one at a time, so only they keep the name.
+      value: photos[0].label === "webcam.jpg" ? lastName : "",
+    });
+    for (const photo of photos) photo.subject = subject;
+    lastName = subject ?? lastName;
+    return subject;
+  }
+
+  const zone = el("section.dropzone", {},
+    el("h2", {}, "Add people"),
+    el("p", {}, "Drop photos of one person here, or a folder that has a subfolder for each person."),
+    el("div.row.centred", {},
+      pickButton("Choose photos", { accept: IMAGES, multiple: true }, take, ".primary"),
+      pickButton("Choose a folder", { webkitdirectory: true }, take),
+      webcamButton(take)));
+  acceptDrops(zone, take, signal);
+  return el("div.stack", {}, zone, uploads);
+}
+
+function confirmFolders(photos) {
+  const people = [...Map.groupBy(photos, (photo) => photo.subject)];
+  const list = el("ul.lines.scrolls", {}, people.map(([name, own]) =>
+    el("li", {}, el("bdi.name.grow", {}, name), el("span.muted", {}, counted(own.length, "photo")))));
+  const label = `Enrol ${counted(photos.length, "photo")}`;
+  return dialog(`Enrol ${countedPeople(people.length)}?`, list, { label });
+}
+
+/** One request a photo, so that a bad one fails alone. */
+async function upload(api, photos, skipped, card, refresh) {
+  const status = el("p", { role: "status" });
+  const bar = el("progress", { max: photos.length || 1, value: 0, ariaLabel: "Enrolment" });
+  const leftOut = el("ul.lines.scrolls", {}, skipped.map(({ label, reason }) => line(label, reason)));
+  const tally = { added: 0, known: 0 };
+  fill(card, status, bar, leftOut);
+
+  function summarise() {
+    fill(status, [
+      `Enrolled ${counted(tally.added, "photo")}`,
+      tally.known && `${tally.known} already there`,
+      leftOut.children.length && `${leftOut.children.length} skipped`,
+    ].filter(Boolean).join(", ") + ".");
+    leftOut.hidden = !leftOut.children.length;
+  }
+
+  async function enrol({ subject, file }, query) {
+    const { samples } = await api.enrol(subject, file, query);
+    tally[samples[0].created ? "added" : "known"] += 1;
+  }
+
+  function refusal(photo, error) {
+    const useLargest = async () => {
+      await enrol(photo, { face: "largest" });
+      item.remove();
+      summarise();
+      await refresh();
+    };
+    const retry = error.code === "several_faces" && button("Use the largest", useLargest);
+    const item = line(photo.label, error.message, retry);
+    return item;
+  }
+
+  try {
+    for (const photo of photos) {
+      fill(status, `Enrolling ${bar.value + 1} of ${photos.length}…`);
+      await enrol(photo).catch((error) => {
+        if (!blamesThePhoto(error)) throw error;
+        leftOut.append(refusal(photo, error));
+      });
+      bar.value += 1;
+    }
+  } finally {
+    bar.remove();
+    summarise();
+    card.classList.add("finished");
+    await refresh();
+  }
+}
+
+const line = (label, reason, remedy) =>
+  el("li", {}, el("div.grow", {}, el("p.name", {}, label), el("p.muted.small", {}, reason)), remedy);

@@ -1,0 +1,65 @@
+import shutil
+import uuid
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from patchface_service.client import Client
+from tests.support.faces import encoded, orl_face
+from tests.support.service import ServerProcess
+
+FLAGS = [
+    "--disable-background-networking",
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, no_weights):
+    with ServerProcess(tmp_path_factory.mktemp("console") / "home", no_weights) as server:
+        yield server
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on a script error, a breach of the page's policy, or a request elsewhere."""
+    faults = []
+    with browser.new_context(viewport={"width": 1200, "height": 900}) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        page.on("request", lambda sent: is_remote(sent.url) and faults.append(sent.url))
+        yield page
+    assert faults == []
+
+
+def is_remote(url):
+    return not url.startswith(("http://127.0.0.1:", "blob:", "data:"))
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.url, gallery=uuid.uuid4().hex) as client:
+        client.put_gallery("crop")
+        yield client
+
+
+@pytest.fixture
+def enrolled(client, orl):
+    for person in range(1, 7):
+        client.enroll(f"s{person}", *(encoded(orl_face(orl, person, shot)) for shot in range(1, 6)))
+    return client
+
+
+@pytest.fixture
+def visit(page, server, client):
+    return lambda section: page.goto(f"{server.url}/?gallery={client.gallery}#{section}")

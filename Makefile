@@ -4,12 +4,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run demo test lint dev lock
+.PHONY: run demo test lint dev openapi lock
 
 run: $(VENV)/.has-service
 	$(BIN)/patchface serve --home . $(ARGS)
 
-demo: $(VENV)/.has-demo
+demo: $(VENV)/.has-service
 	$(BIN)/patchface demo $(ARGS)
 
 test: dev
@@ -22,6 +22,9 @@ lint: dev
 	$(BIN)/mypy
 
 dev: $(VENV)/.has-dev
+
+openapi: dev
+	$(BIN)/python -m patchface_service.api.openapi > openapi.yaml
 
 # Needs uv. Keeps the pinned versions, unless ARGS=--upgrade.
 lock:
@@ -37,12 +40,8 @@ $(VENV)/.has-service: pyproject.toml requirements.lock | $(BIN)/pip
 	$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/.has-demo: pyproject.toml requirements.lock | $(BIN)/pip
-	$(INSTALL) --editable '.[demo]'
-	@touch $@ $(VENV)/.has-service
-
 # CompreFace's SDK pins a requests-toolbelt that no longer imports, so it comes without it.
 $(VENV)/.has-dev: pyproject.toml requirements.lock | $(BIN)/pip
 	$(INSTALL) --editable '.[dev]'
 	$(INSTALL) --no-deps compreface-sdk==0.6.0
-	@touch $@ $(VENV)/.has-demo $(VENV)/.has-service
+	@touch $@ $(VENV)/.has-service

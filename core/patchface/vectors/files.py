@@ -1,6 +1,7 @@
 """Vector files and folders of them, checked row by row."""
 
 import csv
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from patchface.vision.folders import SYSTEM_NAMES, normalise_name, scan_people
 
 ARRAY_SUFFIXES = (".npy", ".npz")
 TEXT_SUFFIXES = (".csv", ".tsv")
+SUMMARIES = ("total", "totals", "grand total", "average")
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,23 @@ def read_vector_gallery(path: str | Path) -> dict[str, list[np.ndarray]]:
         labels = None if in_subfolder else vectors.labels
         for index, row in enumerate(vectors.rows):
             people.setdefault(labels[index] if labels else owner, []).append(row)
+    _check_names(path, people)
     return people
+
+
+def _check_names(path: Path, people: dict[str, list[np.ndarray]]) -> None:
+    """Refuse what would silently enrol one person twice, or a spreadsheet's last line."""
+    spellings: dict[str, str] = {}
+    for name, rows in people.items():
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        # The classes of single letters differ by case alone.
+        if len(plain) > 1 and spellings.setdefault(plain, name) != name:
+            raise unreadable(
+                f"{path}: the labels {spellings[plain]!r} and {name!r} look like one. "
+                "Spell them the same, or tell them further apart."
+            )
+        if plain in SUMMARIES and len(rows) == 1:
+            raise unreadable(f"{path}: the row {name!r} looks like a summary. Remove or rename it.")
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -25,19 +25,17 @@ def read_text(path: Path, length: int | None, labelled: bool) -> Table:
     text = path.read_text(encoding="utf-8-sig")
     lines = _lines(text, max(DELIMITERS, key=lambda delimiter: _fit(text, delimiter)))
     head = list(islice(lines, HEAD))
+    header = _take_header(head)
     if not head:
         return Table([], None)
-    header = _take_header(head)
     width = len(header or head[0][1])
-    sample = [cells for _, cells in head if len(cells) == width]
+    sample = [(cells + [""] * width)[:width] for _, cells in head]
+    columns = [i for i in range(width) if not (header and header[i] in ROW_NAMES)]
     label = _named_label(header) if header else None
-    columns = [
-        column
-        for column in range(width)
-        if column != label and not (header and header[column] in ROW_NAMES)
-    ]
-    if label is None:
-        label = _text_column(sample, columns) if columns else None
+    if label is not None:  # Other columns that hold no number at all are notes.
+        columns = [i for i in columns if any(_is_number(cells[i]) for cells in sample)]
+    else:
+        label = next((i for i in columns[:1] + columns[-1:] if _holds_words(sample, i)), None)
     if label is None and header and "id" in header and labelled:
         label = header.index("id")
     if label is None and (labelled or len(columns) - 1 == length):
@@ -76,15 +74,13 @@ def _is_number(cell: str) -> bool:
 
 
 def _take_header(head: list[Line]) -> list[str] | None:
-    """Remove titles and the header from `head`, and return the header's names."""
-    header = None
-    while len(head) > 1 and (_is_header(head[0][1], head[1][1]) or _is_title(head)):
-        header = [cell.lstrip("# ").lower() for cell in head.pop(0)[1]]
-    if header and len(header) == len(head[0][1]):
-        return header
-    if header and _named_label(header) is not None and len(header) > 2:
-        return header  # It is the first row that is too short or too long.
-    return None
+    """Remove titles, the header and units from `head`, and return the header's names."""
+    above = []
+    while head and (_is_header(head) or _is_title(head)):
+        above.append([cell.lstrip("# ").lower() for cell in head.pop(0)[1]])
+    width = len(head[0][1]) if head else 0
+    named = [names for names in above if len(names) >= width and _named_label(names) is not None]
+    return next(iter(named + [names for names in above if len(names) == width]), None)
 
 
 def _is_title(head: list[Line]) -> bool:
@@ -92,13 +88,14 @@ def _is_title(head: list[Line]) -> bool:
     return len(first) <= 2 and len(last) > 3 and not _is_number(first[0])
 
 
-def _is_header(cells: list[str], following: list[str]) -> bool:
+def _is_header(head: list[Line]) -> bool:
+    cells = head[0][1]
     numbers = [cell for cell in cells if _is_number(cell)]
     if not numbers or any(cell.lower() in ("label", "subject") for cell in cells):
         return True
     # pandas numbers the columns that have no name.
-    counts_up = numbers == [str(column) for column in range(len(numbers))]
-    return counts_up and (len(numbers) > 4 or any("." in cell for cell in following))
+    counts_up = len(head) > 1 and numbers == [str(column) for column in range(len(numbers))]
+    return counts_up and (len(numbers) > 4 or any("." in cell for cell in head[1][1]))
 
 
 def _named_label(header: list[str]) -> int | None:
@@ -106,12 +103,10 @@ def _named_label(header: list[str]) -> int | None:
     return next((header.index(name) for name in names if name in header), None)
 
 
-def _text_column(sample: list[list[str]], columns: list[int]) -> int | None:
-    """The first or last column, if it is mostly words. A stray word is a fault, not a label."""
-    for column in (columns[0], columns[-1]):
-        if 2 * sum(not _is_number(cells[column]) for cells in sample) > len(sample):
-            return column
-    return None
+def _holds_words(sample: list[list[str]], column: int) -> bool:
+    """A few words among numbers are faults, and do not make the column one of text."""
+    filled = [cells[column] for cells in sample if cells[column]]
+    return 2 * sum(not _is_number(cell) for cell in filled) > len(filled)
 
 
 def _whole_number_column(sample: list[list[str]], columns: list[int]) -> int:
@@ -151,8 +146,9 @@ def _parse(
     lines: Iterator[Line], width: int, columns: list[int], label: int | None, mark: str
 ) -> Table:
     rows, labels, numbers = [], [], []
+    needed = max([*columns, label or 0]) + 1
     for line, cells in lines:
-        if len(cells) != width:
+        if not needed <= len(cells) <= width:
             raise unreadable(f"Line {line} has {len(cells)} values, where {width} were expected.")
         row = np.empty(len(columns))
         for position, column in enumerate(columns):

@@ -50,9 +50,11 @@ class LreEngine:
         fusion = Fusion()
         if embedder:
             margins = [trial.margins() for trial in trials]
-            fusion = Fusion.learned(training.input, margins, len(people))
+            fusion = Fusion.learned(training.input, margins)
         details |= {"patches": len(shared.alpha), "embedding_share": fusion.share}
-        return Fitted(cls(scorer, fusion), outcomes(trials, fusion), details, bool(embedder))
+        prior = "lre" if isinstance(params, LreParams) else "ensemble"
+        prior += " with embedding" if embedder else ""
+        return Fitted(cls(scorer, fusion), outcomes(trials, fusion), details, bool(embedder), prior)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
         scorer, shared = self.scorer, self.scorer.shared

@@ -10,12 +10,14 @@ from scipy.special import logsumexp
 from patchface.models.engine import InputKind
 
 # The embedding's share where there is too little to learn it from.
-USUAL_SHARE = {"photo": 0.75, "crop": 0.5}
+USUAL_SHARE = {"photo": 0.8, "crop": 0.6}
 USUAL_SHARE_SAMPLES = 100
-SHARES = np.linspace(0.3, 0.9, 13)
+SHARES = np.linspace(0.4, 0.9, 11)
 CORRELATION = 0.3
-# Crops whose patches alone stand this far out skip the embedding, which is most of the time.
-DECISIVE = 7.0
+# Where the patches proved the stronger member, a probe whose patches stand this far out is not
+# embedded at all. That spares most of its time.
+SKIP_BELOW_SHARE = 0.5
+DECISIVE = 6.5
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,17 @@ class Fusion:
     decisive: float = np.inf
 
     @classmethod
-    def learned(cls, input: InputKind, margins: Sequence[np.ndarray], people: int) -> Self:
+    def learned(cls, input: InputKind, margins: Sequence[np.ndarray]) -> Self:
         """Eq. 19 for two members. `margins` has a row for each of SHARES, a column a sample."""
         stacked = np.hstack(margins)
         best = SHARES[logsumexp(-stacked, axis=1).argmin()] if stacked.size else 0
         trust = stacked.shape[1] / (stacked.shape[1] + USUAL_SHARE_SAMPLES)
         share = trust * best + (1 - trust) * USUAL_SHARE[input]
-        return cls(float(share), DECISIVE if input == "crop" and people >= 8 else np.inf)
+        return cls(float(share), DECISIVE if share < SKIP_BELOW_SHARE else np.inf)
 
     def shares(self, occlusion: np.ndarray) -> np.ndarray:
         """The embedding sees the whole face at once, so a cover costs it more than the patches."""
-        trusted = self.share * (1 - occlusion)
+        trusted = self.share * np.sqrt(1 - occlusion)
         return trusted / (trusted + 1 - self.share)
 
     def match(self, patches: np.ndarray, embedding: np.ndarray, occlusion: np.ndarray) -> np.ndarray:

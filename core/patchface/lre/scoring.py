@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from patchface.lre.embedding import Embedder
-from patchface.lre.evidence import EMBEDDING_PRIOR, PATCH_PRIOR, patch_evidence, standardised
+from patchface.lre.evidence import EMBEDDING_PRIOR, GRADIENT_PRIOR, PIXEL_PRIOR, patch_evidence, standardised
 from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
 from patchface.lre.params import AdaptiveLreParams, EnsembleParams, LreParams
@@ -89,7 +89,8 @@ class Scorer:
             absent = people == own.person[:, None]
             squared[:, absent] = own.residuals
         evidence = patch_evidence(squared, self.roster.chance[people], trust.weights)
-        patches = standardised(evidence, cohort, absent, PATCH_PRIOR)
+        prior = GRADIENT_PRIOR if self.shared.encoder.gradients else PIXEL_PRIOR
+        patches = standardised(evidence, cohort, absent, prior)
 
         embedded = (patches.max(axis=1) < decisive) & (self.embedder is not None)
         embedding = np.zeros_like(patches)

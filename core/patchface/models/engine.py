@@ -88,6 +88,7 @@ class Fitted:
     left_out: LeftOut
     details: dict[str, Any] = field(default_factory=dict)  # JSON, for the training report
     uses_embedding: bool = False
+    prior: str | None = None  # its entry in priors.json; without one, a match must be a cosine
 
 
 class Engine(Protocol):

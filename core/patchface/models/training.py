@@ -45,7 +45,7 @@ def train(
 
     training = Training(input, vision, progress, previous.engine if previous else None)
     fitted = METHODS[method].engine.fit(people, settings, training)
-    tail = fit_tail(fitted.left_out, len(people), method)
+    tail = fit_tail(fitted.left_out, len(people), fitted.prior)
     counts = np.array([len(samples) for samples in people])
     progress(1.0)
     return Model(

@@ -1,11 +1,10 @@
 """NumPy's files: one array of vectors, and in an .npz perhaps one of labels."""
 
 import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
+from numpy.lib.format import open_memmap
 
 from patchface.errors import LimitError
 from patchface.vectors.table import LABEL_NAMES, Table, check_bytes, unreadable
@@ -35,16 +34,15 @@ def read_arrays(path: Path) -> Table:
 
 def _load(path: Path) -> dict[str, np.ndarray]:
     try:
-        loaded = np.load(path, mmap_mode="r", allow_pickle=False)
-        if not isinstance(loaded, NpzFile):
-            return {"vectors": np.array(loaded)}
-        with loaded:
-            size = sum(member.file_size for member in loaded.zip.infolist())  # type: ignore[union-attr]
-            check_bytes(size)
-            return {name.lower(): np.asarray(loaded[name]) for name in loaded.files}
-    except (ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        if isinstance(error, LimitError):
-            raise
+        if path.suffix.lower() == ".npy":
+            return {"vectors": np.array(open_memmap(path, mode="r"))}
+        with zipfile.ZipFile(path) as archive:
+            check_bytes(sum(member.file_size for member in archive.infolist()))
+        with np.load(path, allow_pickle=False) as arrays:
+            return {name.lower(): np.asarray(arrays[name]) for name in arrays.files}
+    except (LimitError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # A damaged header or archive can raise nearly anything.
         raise unreadable(
             f"It is damaged, or holds Python objects, which are never loaded. {HOW_TO_SAVE}"
         ) from error

@@ -1,12 +1,14 @@
 """The service for tests: in this process, or as a real one on loopback."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 from fastapi.testclient import TestClient
@@ -77,6 +79,9 @@ class ServerProcess:
         lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
         return [int(pid) for file in lists for pid in file.read_text().split()]
 
+    def printed_keys(self):
+        return re.findall(r"pf_[0-9a-f]{48}", self.log.read_text())
+
     def __enter__(self):
         return self.start()
 
@@ -115,6 +120,45 @@ def parts(*images):
 def ok(response):
     assert response.is_success, response.text
     return response.json() if response.content else None
+
+
+def refusal(response):
+    """The status and code of a problem."""
+    assert response.headers["content-type"] == "application/problem+json", response.text
+    assert response.json()["status"] == response.status_code
+    return response.status_code, response.json()["code"]
+
+
+def path_of(subject):
+    return "/subjects/" + quote(subject, safe="").replace(".", "%2E")
+
+
+def gallery_state(http):
+    return ok(http.get(f"/galleries/{http.params.get('gallery', 'default')}"))
+
+
+def wait_for_erasure(http):
+    eventually(lambda: not gallery_state(http)["erasing"])
+
+
+def wait_for_job(http, job, statuses=("succeeded", "failed", "cancelled")):
+    def reached():
+        state = ok(http.get(f"/jobs/{job['id']}"))
+        return state["status"] in statuses and state
+
+    return eventually(reached, seconds=120)
+
+
+def ranked(http, image):
+    """Everybody who is a candidate, best first."""
+    return [each["subject"] for each in identify(http, image, top_k=1000)["candidates"]]
+
+
+def enrol_crops(http, gallery):
+    """Make `default` a crop gallery of these people."""
+    ok(http.put("/galleries/default", json={"input": "crop"}))
+    for name, faces in gallery.items():
+        enrol(http, name, *faces)
 
 
 def enrol(http, subject, *images, **query):

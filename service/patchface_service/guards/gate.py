@@ -1,7 +1,6 @@
 """The middleware that admits or refuses a request, before any of its body is read."""
 
 import asyncio
-import json
 from collections.abc import Mapping
 
 from fastapi import Response
@@ -10,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from patchface.errors import PatchfaceError
 from patchface_service.api.problems import problem
+from patchface_service.compreface.protocol import error_response
 from patchface_service.errors import ForbiddenError, UnavailableError, status_of
 from patchface_service.guards import access
 from patchface_service.guards.admission import Body, Queue
@@ -17,9 +17,6 @@ from patchface_service.guards.record import Record
 from patchface_service.guards.rules import COMPREFACE, Routes, Rule, Target
 from patchface_service.guards.sites import check_site
 from patchface_service.service import Service
-
-# CompreFace's status and code, which its clients look for.
-COMPREFACE_REFUSALS = {"missing_key": (400, 20), "unknown_key": (404, 10)}
 
 
 class Gate:
@@ -98,11 +95,8 @@ class Gate:
 
 
 def _refusal(error: PatchfaceError, scope: Scope) -> Response:
-    status = status_of(error)
     if scope["path"].startswith(COMPREFACE):
-        status, code = COMPREFACE_REFUSALS.get(error.code, (status, 0))
-        content = json.dumps({"message": error.detail, "code": code})
-        retry = {"Retry-After": "1"} if status == 503 else {}
-        return Response(content, status, retry, "application/json")
+        return error_response(error)
+    status = status_of(error)
     challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return problem(status, error.code, error.detail, headers=challenge)

@@ -62,5 +62,7 @@ def _summary(error: BaseException) -> str:
     """An unforeseen error's text may quote a name or an image, so only its type is told."""
     if isinstance(error, PatchfaceError):
         return error.detail
+    if isinstance(error, ImportError):
+        return repr(error)
     reason = f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""
     return f"{type(error).__name__}{reason}"

@@ -29,6 +29,11 @@ def fit_similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
+def mirror(size: int) -> np.ndarray:
+    """(3, 3): the left-to-right flip of a size x size image."""
+    return np.array([[-1, 0, size], [0, 1, 0], [0, 0, 1]])
+
+
 def window(placement: np.ndarray, size: int, zoom: float = 1, degrees: float = 0) -> np.ndarray:
     """The placement of a size x size image, centred on an aligned face and turned about it."""
     cosine, sine = np.cos(np.radians(degrees)) / zoom, np.sin(np.radians(degrees)) / zoom

@@ -46,10 +46,10 @@ def _attempts(picture: Picture, detector: Detector) -> Iterator[list[Detection]]
     if level > 1 and crowded:
         overview += _scan_level(picture, detector, level // 2)
     yield overview
-    yield _scan_whole(picture, detector, [0])
+    yield scan_whole(picture, detector, [0])
     if level > 1 and not crowded:
         yield _scan_level(picture, detector, level // 2)
-    yield _scan_whole(picture, detector, WHOLE_TILTS)
+    yield scan_whole(picture, detector, WHOLE_TILTS)
 
 
 def _scan_level(picture: Picture, detector: Detector, level: int) -> list[Detection]:
@@ -57,7 +57,7 @@ def _scan_level(picture: Picture, detector: Detector, level: int) -> list[Detect
     return [face.moved(np.eye(2, 3) * picture.scale_of(pixels)) for face in detector.scan(pixels)]
 
 
-def _scan_whole(picture: Picture, detector: Detector, tilts: Iterable[int]) -> list[Detection]:
+def scan_whole(picture: Picture, detector: Detector, tilts: Iterable[int]) -> list[Detection]:
     """The whole image inside a border, which shows close-ups, tiny images and leaning heads."""
     (width, height), side = picture.size, max(picture.size)
     step = side / FACE_SIZE

@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 import onnxruntime
 
-from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity, window
+from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity, mirror, window
 from patchface.vision.colour import as_rgb
 from patchface.vision.faces import Detection, blend, overlapping
 from patchface.vision.picture import Picture
@@ -17,16 +17,16 @@ LARGE_PASS_AREA = 1_000_000
 
 # Probabilities.
 CANDIDATE = 0.45  # worth a closer look
-ACCEPTED = 0.75  # a face, on that look
-CLEAR = 0.85  # a face, whatever that look says
+ACCEPTED = 0.72  # a face, on that look
+CLEAR = 0.82  # a face, whatever that look says
 SURE = 0.89  # a face that is the right way up
 
 LOOK_SIZE = 128
 LOOK_STRETCH = 3
 # At this zoom the landmarks show about a third of a head's real tilt.
 LOOK_ZOOM, TILT_GAIN = 0.7, 2.7
-UPRIGHT_DEGREES = 2.5
-MAX_TILT_STEPS = 4
+# The tilt that ends the straightening, step by step. A cover alone can fake a few degrees.
+UPRIGHT_DEGREES = (3.5, 2, 2, 2)
 OTHER_TILTS = (-50, 50, -95, 95, 180)
 TURN_MARGIN = 0.03
 FINAL_LOOKS = ((0.7, True), (0.85, False))  # zoom, and whether mirrored
@@ -68,12 +68,12 @@ class YuNet:
         return candidate if candidate.probability >= CLEAR else None
 
     def _straighten(self, picture: Picture, face: Detection) -> Detection | None:
-        for _ in range(MAX_TILT_STEPS):
+        for upright in UPRIGHT_DEGREES:
             seen = self._look(picture, face)
             if seen is None:
                 return None
             tilt = (seen.tilt - face.tilt + 180) % 360 - 180
-            if abs(tilt) < UPRIGHT_DEGREES:
+            if abs(tilt) < upright:
                 break
             face = _turned(seen, np.clip((TILT_GAIN - 1) * tilt, -20, 20))
         return seen
@@ -84,22 +84,23 @@ class YuNet:
         """Past about 45 degrees, the network draws upright landmarks on whatever is there."""
         looks = (self._look(picture, _turned(candidate, degrees)) for degrees in OTHER_TILTS)
         best = max(filter(None, looks), key=lambda look: look.probability, default=None)
-        to_beat = max(face.probability if face else 0, candidate.probability, ACCEPTED)
+        to_beat = max(face.probability if face else 0, ACCEPTED)
         if best is None or best.probability < to_beat:
             return face
         other = self._straighten(picture, best)
-        return other if other and other.probability > max(to_beat + TURN_MARGIN, CLEAR) else face
+        to_beat = max(to_beat + TURN_MARGIN, candidate.probability, CLEAR + TURN_MARGIN)
+        return other if other and other.probability > to_beat else face
 
     def _look(
         self, picture: Picture, face: Detection, zoom: float = LOOK_ZOOM, mirrored: bool = False
     ) -> Detection | None:
         placement = window(face.placement, LOOK_SIZE, zoom)
         if mirrored:
-            placement = placement @ _mirror(LOOK_SIZE)
+            placement = placement @ mirror(LOOK_SIZE)
         for seen in self.scan(picture.view(placement, LOOK_SIZE, LOOK_STRETCH)):
             if np.hypot(*(seen.centre - LOOK_SIZE / 2)) < LOOK_SIZE / 4:
                 if mirrored:
-                    seen = replace(seen, placement=seen.placement @ _mirror(FACE_SIZE))
+                    seen = replace(seen, placement=seen.placement @ mirror(FACE_SIZE))
                 return seen.moved(placement)
         return None
 
@@ -133,7 +134,3 @@ class YuNet:
 
 def _turned(face: Detection, degrees: float) -> Detection:
     return replace(face, placement=window(face.placement, FACE_SIZE, degrees=degrees))
-
-
-def _mirror(size: int) -> np.ndarray:
-    return np.array([[-1, 0, size], [0, 1, 0], [0, 0, 1]])

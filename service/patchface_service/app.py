@@ -7,10 +7,10 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from patchface_service.api.openapi import Api
-from patchface_service.guards.gate import Gate
-from patchface_service.guards.rules import Routes
 from patchface_service.compreface import add_compreface_routes
 from patchface_service.console import mount_console
+from patchface_service.guards.gate import Gate
+from patchface_service.guards.rules import Routes
 from patchface_service.service import Service
 from patchface_service.settings import Settings
 

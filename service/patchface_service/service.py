@@ -86,7 +86,7 @@ class Service:
         chores = [Chore(self.weights.refresh, 1), Chore(self.artifacts.tidy, 1)]
         if serving:
             chores += [Chore(self.live.poll, 0.25), Chore(self.live.warm, 0.25)]
-            chores += [Chore(self.keys.poll_keys, 0.5)]
+            chores += [Chore(self.keys.poll_keys, 0.5), Chore(self.weights.warm, 1)]
         if self.settings.run_jobs or not serving:
             chores += [self._supervising, Chore(Cleaner(self.database, self.artifacts).clean, 0.5)]
         stop = threading.Event()

@@ -17,6 +17,7 @@ class Weights:
         self.folder = settings.weights or default_weights_folder()
         self.downloadable = settings.weights is None
         self.vision = Vision(self.folder)
+        self._warmed: Vision | None = None
 
     @property
     def present(self) -> bool:
@@ -26,6 +27,12 @@ class Weights:
         if has_weights(self.folder) != self.present:
             self.vision = Vision(self.folder)
             log.warning(self.vision.notice or "The weight files have arrived.")
+
+    def warm(self) -> None:
+        """Load the networks before a request needs them. Damaged files are reported once."""
+        if self._warmed is not self.vision:
+            self._warmed = self.vision
+            self._warmed.warm()
 
     def download(self, stop: threading.Event) -> None:
         """Fetch what is absent or damaged, trying less and less often."""

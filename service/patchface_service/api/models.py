@@ -6,7 +6,6 @@ from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
-from patchface.errors import LimitError
 from patchface_service.api.common import GalleryName, TheService, binary
 from patchface_service.api.schemas.training import ModelList, ModelVersion
 from patchface_service.galleries import versions
@@ -31,13 +30,10 @@ async def import_model(
 ) -> ModelVersion:
     """Serve a model that was trained offline. The gallery must be empty, and turns read-only."""
     await run_in_threadpool(service.live.row, gallery)
-    most = service.settings.max_model_bytes
     with service.artifacts.scratch.folder() as folder:
         path = folder / "upload"
         with path.open("wb") as file:
             async for chunk in request.stream():
-                if file.tell() + len(chunk) > most:
-                    raise LimitError("model_too_large", f"A model may have at most {most} bytes.")
                 await run_in_threadpool(file.write, chunk)
         return await run_in_threadpool(versions.import_model, service, gallery, path)
 

@@ -96,7 +96,6 @@ class LiveGalleries:
                 failed_at = self._slots[name].failed_at
                 if failed_at is None or time.monotonic() - failed_at > RETRY_SECONDS:
                     self._warm(name)
-            self._weights.warm()
         finally:
             self.warmed = True
 

@@ -45,7 +45,7 @@ def load_samples(
 ) -> dict[str, dict[str, Sample]]:
     """Each person's samples by id, less any that have been erased since they were listed."""
     wanted = [sample_id for sample_ids in people.values() for sample_id in sample_ids]
-    loaded = {}
+    loaded: dict[str, Sample] = {}
     for start in range(0, len(wanted), SAMPLES_A_READ):
         batch = SampleRow.id.in_(wanted[start : start + SAMPLES_A_READ])
         with database.read() as session:

@@ -34,9 +34,13 @@ def get_model(service: Service, gallery_name: str, model_id: str) -> ModelVersio
 
 
 def activate_model(service: Service, gallery_name: str, model_id: str, pin: bool) -> ModelVersion:
+    with service.reading(gallery_name) as (session, gallery):
+        row = _find(service, session, gallery, model_id)
+    if row.id != gallery.model_id:
+        # A model that cannot be loaded must not displace one that works.
+        load_as_built(service.artifacts.path(row.id), service.weights.vision)
     with service.changing(gallery_name) as (session, gallery):
         row = _find(service, session, gallery, model_id)
-        service.weights.vision.as_built(row.detector, row.embedding)
         gallery.model_id, gallery.pinned = row.id, pin or row.imported
         gallery.choice += 1
         gallery.untrained_changes = gallery.revision - row.revision

@@ -37,6 +37,7 @@ class Supervisor:
         self._process: subprocess.Popen[bytes] | None = None
         self._started_at = 0.0
         self._false_starts = 0
+        self._environment = os.environ.copy()  # before serving narrows BLAS to one thread
 
     def supervise(self) -> None:
         schedule(self._database, self._settings, self._weights.present)
@@ -66,6 +67,7 @@ class Supervisor:
             [sys.executable, "-P", "-m", "patchface_service.jobs.worker"],
             stdin=subprocess.PIPE,
             bufsize=0,
+            env=self._environment,
             umask=0o077,
         )
         assert self._process.stdin

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from patchface.errors import InputError
 from patchface_service.errors import DiskFullError, UnavailableError
 from patchface_service.settings import Settings
-from patchface_service.storage.files import private_folder
+from patchface_service.storage.files import private_folder, reporting_full_disk
 from patchface_service.storage.tables import SQLITE_PAGE_BYTES
 
 FULL_DISK_CODES = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"}
@@ -141,7 +141,8 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
-        yield
+        with reporting_full_disk():
+            yield
     except (exc.OperationalError, exc.TimeoutError) as error:
         cause = getattr(error, "orig", error)
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)

@@ -11,7 +11,7 @@ from patchface.models.results import Identification
 from patchface.vision import Face
 from patchface_service.api.common import TheService
 from patchface_service.compreface.protocol import ComprefaceRoute, KeyGallery, SentImage
-from patchface_service.compreface.similarity import similarity
+from patchface_service.compreface.scales import probability, similarity
 from patchface_service.compreface.subjects import erase_everyone
 from patchface_service.errors import NotFoundError
 from patchface_service.galleries import enrolment, subjects
@@ -138,7 +138,7 @@ def _faces(
     found = [
         (probe, probe.face)
         for probe in recogniser.read(image)
-        if probe.face and probe.face.probability >= least_probability
+        if probe.face and probability(probe.face.probability) >= least_probability
     ]
     if not found:
         raise InputError("no_face", "No face is found in the given image")
@@ -148,7 +148,7 @@ def _faces(
 def _box(face: Face) -> Json:
     x, y, width, height = face.box
     corners = {"x_min": x, "y_min": y, "x_max": x + width, "y_max": y + height}
-    return {"probability": round(float(face.probability), 5), **corners}
+    return {"probability": probability(face.probability), **corners}
 
 
 def _subjects(found: Identification) -> list[Json]:

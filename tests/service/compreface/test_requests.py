@@ -40,6 +40,16 @@ def test_double_take_trains_recognises_and_untrains(http, photo):
     assert double_take_sees(http, photo(1)) == ["unknown"]
 
 
+def test_the_default_detection_threshold_keeps_every_face(http, photo):
+    group = part(photo(*range(11, 21)))
+
+    def faces_at(threshold):
+        answer = http.post("/recognize", params={"det_prob_threshold": threshold}, files=group)
+        return len(answer.json().get("result", []))
+
+    assert faces_at(0) == faces_at(0.8) > faces_at(0.999)
+
+
 def test_images_in_json_and_pages_of_examples(http, photo):
     for shot in (1, 3, 7):
         image = base64.b64encode(photo(1, shot=shot)).decode()

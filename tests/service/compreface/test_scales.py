@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from patchface_service.compreface.similarity import similarity
+from patchface_service.compreface.scales import similarity
 
 
 @pytest.mark.parametrize("threshold", [0.02, 0.5, 0.9999])

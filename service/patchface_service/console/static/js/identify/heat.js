@@ -3,6 +3,7 @@
 import { el } from "../ui/dom.js";
 
 export const CELLS = 48;
+const BLUR = [0.12, 0.24, 0.28, 0.24, 0.12];
 const RAMP = [[20, 15, 70], [110, 30, 140], [215, 60, 90], [250, 150, 30], [255, 245, 140]];
 
 /** The patches' weights, each spread evenly over its patch. Row by row; sums to their total. */
@@ -29,9 +30,21 @@ export function faceMatrix({ transform: [[a, c, e], [b, d, f]] }) {
 }
 
 export function heatImage(patches) {
-  const map = weightMap(patches);
-  const top = Math.max(...map) || 1;
-  return colourImage(map.map((value) => value / top), CELLS);
+  const map = blurred(weightMap(patches));
+  // Scaled to the very highest cell, one small patch would leave the rest of the face dark.
+  const top = map.toSorted()[Math.floor(0.98 * map.length)] || 1;
+  return colourImage(map.map((value) => Math.min(1, value / top)), CELLS, (value) => 0.3 + 0.3 * value);
+}
+
+function blurred(map) {
+  const inside = (position) => Math.min(CELLS - 1, Math.max(0, position));
+  const along = (values, down, across) => values.map((_, cell) =>
+    BLUR.reduce((sum, share, step) => {
+      const row = inside(Math.floor(cell / CELLS) + (step - 2) * down);
+      const column = inside((cell % CELLS) + (step - 2) * across);
+      return sum + share * values[row * CELLS + column];
+    }, 0));
+  return along(along(map, 0, 1), 1, 0);
 }
 
 export function legend() {
@@ -39,9 +52,9 @@ export function legend() {
   return el("div.legend", {}, "Ignored", ramp, "Relied on");
 }
 
-function colourImage(values, width) {
+function colourImage(values, width, opacity = () => 1) {
   const canvas = el("canvas", { width, height: values.length / width });
-  const pixels = Uint8ClampedArray.from([...values].flatMap((value) => [...colour(value), 255]));
+  const pixels = Uint8ClampedArray.from([...values].flatMap((value) => [...colour(value), 255 * opacity(value)]));
   canvas.getContext("2d").putImageData(new ImageData(pixels, width), 0, 0);
   return canvas;
 }

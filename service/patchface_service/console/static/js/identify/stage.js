@@ -86,7 +86,7 @@ const canvasFor = ({ width, height }, scale) =>
 function drawHeat(context, face) {
   context.save();
   context.setTransform(context.getTransform().multiply(faceMatrix(face)));
-  Object.assign(context, { globalAlpha: 0.5, imageSmoothingQuality: "high" });
+  context.imageSmoothingQuality = "high";
   context.drawImage(heatImage(face.patches), 0, 0, 1, 1);
   context.restore();
 }

@@ -12,10 +12,11 @@ function verdict({ subject, confidence, threshold, candidates, occlusion, embedd
       el("h2", {}, el("bdi", {}, subject ?? "Unknown")),
       el(`span.badge.${named ? "good" : "warning"}`, {}, named ? "Match" : "No match")),
     figures([
-      [`Confidence (${percent(threshold)} needed)`, percent(confidence)],
+      ["Confidence", percent(confidence)],
       occlusion !== null && ["Face covered", percent(occlusion)],
-      embedding_weight > 0 && ["Decided by the embedding", percent(embedding_weight)],
+      embedding_weight > 0 && ["Embedding's share", percent(embedding_weight)],
     ]),
+    !named && el("p.muted.small", {}, `A match needs a confidence of ${percent(threshold)}.`),
     el("h3", {}, "Closest people"),
     el("ol.candidates", {}, candidates.map((candidate) =>
       el("li", { title: `Score ${candidate.score.toFixed(3)}` },

@@ -4,19 +4,21 @@ import { portrait } from "../ui/portrait.js";
 import { enrolmentPanel } from "./enrolment.js";
 import { showPerson } from "./person.js";
 
-const PAGE = 42;
+const PAGE = 48;
+const NATURAL = new Intl.Collator(undefined, { numeric: true });
 
 export async function peopleView({ gallery, api, signal, reload }) {
   const hasPhotos = gallery.input !== "vector" && !gallery.read_only;
   const heading = el("h2");
   const search = el("input", { type: "search", placeholder: "Search", ariaLabel: "Search people" });
+  const top = el("div.row.spread", {}, heading, search);
   const list = el("div.stack");
   let subjects = [];
 
   async function refresh() {
-    subjects = await api.subjects();
+    subjects = (await api.subjects()).sort((a, b) => NATURAL.compare(a.name, b.name));
     fill(heading, countedPeople(subjects.length));
-    search.hidden = !subjects.length;
+    top.hidden = !subjects.length;
     draw();
   }
 
@@ -58,7 +60,7 @@ export async function peopleView({ gallery, api, signal, reload }) {
   return el("div.stack", {},
     gallery.read_only && el("p.note", {}, "This gallery serves an imported model, and is read-only."),
     hasPhotos && enrolmentPanel(api, signal, refresh),
-    el("div.row.spread", {}, heading, search),
+    top,
     list,
     el("div.row.end", {}, button("Delete gallery", remove, ".quiet.danger")));
 }

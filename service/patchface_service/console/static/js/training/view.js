@@ -17,8 +17,10 @@ export async function trainingView({ gallery, api, signal }) {
     return empty("Nothing to train on", "Enrol someone first.", link);
   }
   const methods = [...(gallery.input === "vector" ? [] : IMAGE_METHODS), ...GENERAL_METHODS];
-  const method = select(methods);
-  const fpir = select(RATES);
+  // The form starts from the active model, so that training again never loosens it unasked.
+  const last = (await api.models()).find((model) => model.active);
+  const method = selectFrom(methods, last?.method, last?.method);
+  const fpir = selectFrom(RATES, last?.params.fpir, last && percent(last.params.fpir, 4));
   const models = el("div.stack");
   const job = jobPanel(api);
   let timer, shownJobs;
@@ -60,6 +62,11 @@ export async function trainingView({ gallery, api, signal }) {
         button("Train", train, ".primary")),
       job.element),
     models);
+}
+
+function selectFrom(options, value = options[0][0], label) {
+  const isListed = options.some(([listed]) => listed === value);
+  return Object.assign(select(isListed ? options : [...options, [value, label]]), { value });
 }
 
 const untrained = () =>

@@ -68,5 +68,5 @@ class BlockSrcEngine(BlockEngine):
         votes = (scores == scores.max(axis=2, keepdims=True)) & (scores > 0)
         return Ranking(
             (votes.sum(axis=0) + scores.mean(axis=0)) / (len(scores) + 1),
-            np.array([ranking.converged for ranking in rankings]).all(axis=0),
+            np.min(np.stack([ranking.converged for ranking in rankings]), axis=0),
         )

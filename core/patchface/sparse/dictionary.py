@@ -27,7 +27,8 @@ def prepare_dictionary(atoms: np.ndarray, params: CodingParams) -> Arrays:
     penalty = params.sparsity * spread
     if params.robust:
         atoms = np.concatenate([atoms, np.eye(atoms.shape[1], dtype=np.float32)])
-    rho = RHO_PER_PENALTY * penalty
+    # ADMM's step changes only its speed. Very overcomplete dictionaries do best with a larger one.
+    rho = RHO_PER_PENALTY * penalty * max(1, (len(atoms) / atoms.shape[1]) ** 0.5 / 3)
     return {
         "atoms": atoms,
         "factor": factorise(atoms, rho),

@@ -1,5 +1,6 @@
 """Every speed case by name. Cases of one run share the models that they set up."""
 
+from benchmarks.mct_cvxpy import mct_against_cvxpy
 from benchmarks.speed import crops, load, photos, scale
 
 CASES = {
@@ -15,4 +16,5 @@ CASES = {
     "people": scale.many_people,
     "train-growth": scale.training_growth,
     "start-up": scale.start_up,
+    "mct": mct_against_cvxpy,
 }

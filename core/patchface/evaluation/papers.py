@@ -25,7 +25,9 @@ class Job:
         """Least squares needs fewer images than dimensions, so at 25 Yale B enrols only 20."""
         fewer = dimensions == 25 and self.protocol == PROTOCOLS["yaleb-30"]
         protocol = replace(self.protocol, enrol=20) if fewer else self.protocol
-        return Job(protocol, self.method, self.params | {"dimensions": dimensions})
+        # These methods' default features have no number of dimensions to vary.
+        projection = {"projection": "pca"} if self.method in PROJECTING else {}
+        return Job(protocol, self.method, projection | self.params | {"dimensions": dimensions})
 
     def gave(self, result: Result) -> bool:
         return (self.protocol.name, self.method, self.params) == (

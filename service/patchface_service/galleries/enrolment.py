@@ -48,6 +48,7 @@ def enrol(
                 stored = _store_once(session, gallery, subject, row)
             described = describe_sample(stored, name, gallery)
             samples.append(EnrolledSample(**dict(described), created=stored is row))
+    service.live.keep_up(gallery_name)
     notice = service.weights.vision.notice if gallery.input == "photo" else None
     return Enrolment(subject=name, samples=samples, notice=notice)
 

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 # A replica that cannot hear of erasures stops answering.
 STALE_SECONDS = 1.5
 RETRY_SECONDS = 5
+MOST_CHANGES_BEHIND = 64
 
 
 @dataclass
@@ -86,6 +87,12 @@ class LiveGalleries:
         """Return once the active model answers, so that a caller who is told of it gets it."""
         self.poll()
         self._warm(name)
+
+    def keep_up(self, name: str) -> None:
+        """Slow a bulk enrolment to the pace of the model, or identifying would wait for it all."""
+        row, served = self._rows.get(name), self._slots[name].served
+        if row and served and row.revision - served.revision > MOST_CHANGES_BEHIND:
+            self._warm(name)
 
     def warm(self) -> None:
         """Catch up ahead of the requests."""

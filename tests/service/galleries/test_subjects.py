@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from patchface.models.model import Model
+from patchface_service.galleries import catalogue, enrolment
+from patchface_service.galleries.uploads import Upload
+from patchface_service.service import Service
 from tests.support.faces import encoded, generated_face
 from tests.support.service import (
     ServerProcess,
@@ -18,6 +22,7 @@ from tests.support.service import (
     path_of,
     ranked,
     refusal,
+    settings_for,
     train,
 )
 
@@ -112,6 +117,24 @@ def test_a_gallery_cannot_reach_anothers_samples(crops, new_gallery):
     other = new_gallery("crop")
     assert refusal(other.delete(f"/samples/{sample['id']}")) == (404, "unknown_sample")
     assert enrol(other, "someone-else", generated_face(0))["samples"][0]["created"]
+
+
+def test_a_bulk_enrolment_leaves_little_for_the_next_identification(
+    tmp_path, no_weights, monkeypatch
+):
+    service = Service(settings_for(tmp_path, no_weights))  # with nothing in the background
+    catalogue.put_gallery(service, "bulk", "vector")
+    service.live.current("bulk")
+    for person, vectors in enumerate(np.random.default_rng(0).normal(size=(50, 10, 8)).tolist()):
+        enrolment.enrol(service, "bulk", str(person), [Upload(vector) for vector in vectors])
+
+    rebuilt, updated = [], Model.updated
+    monkeypatch.setattr(
+        Model, "updated", lambda model, changes: rebuilt.extend(changes) or updated(model, changes)
+    )
+    assert len(service.live.current("bulk").model.subjects) == 50
+    assert 0 < len(rebuilt) <= 6
+    service.database.close()
 
 
 def test_each_of_many_callers_sees_their_own_enrolment(crops):

@@ -39,7 +39,8 @@ class FaceIdentifier:
         samples, labels = [self._sample(source) for source in X], np.asarray(y)
         if labels.shape != (len(samples),):
             raise InputError(
-                "wrong_labels", f"There are {len(samples)} faces, and labels of shape {labels.shape}."
+                "wrong_labels",
+                f"There are {len(samples)} faces, and labels of shape {labels.shape}.",
             )
         self.classes_, people = np.unique(labels, return_inverse=True)
         gallery: dict[str, list[Sample]] = {str(label): [] for label in self.classes_}

@@ -18,7 +18,9 @@ from patchface.models.engine import People, Progress, Sample
 SAMPLES_AT_ONCE = 64
 
 
-def varied_samples(samples: Sequence[Sample], size: Size, gradients: bool, limit: int) -> np.ndarray:
+def varied_samples(
+    samples: Sequence[Sample], size: Size, gradients: bool, limit: int
+) -> np.ndarray:
     """Positions of the samples that go into a person's subspaces."""
     if len(samples) <= limit:
         return np.arange(len(samples))

@@ -25,8 +25,8 @@ class Prior:
 
 # The patches' level varies from one camera to the next, so their priors' means are set high, and
 # count only where nobody else is enrolled.
-GRADIENT_PRIOR = Prior(mean=0.0, mean_weight=1e-3, deviation=0.4, deviation_weight=6)
-PIXEL_PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.4, deviation_weight=6)
+GRADIENT_PRIOR = Prior(mean=-0.2, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
+PIXEL_PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
 EMBEDDING_PRIOR = Prior(mean=0.12, mean_weight=4, deviation=0.095, deviation_weight=16)
 
 

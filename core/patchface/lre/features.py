@@ -69,7 +69,9 @@ def _grey(face: Sample, size: Size) -> np.ndarray:
 def _orientation_maps(grey: np.ndarray) -> np.ndarray:
     """(orientations, height, width). Gradients of the logarithm do not change with exposure."""
     smooth = cv2.GaussianBlur(np.log(grey + DARK_FLOOR), (3, 3), 0.6)
-    gradient = np.stack([cv2.Sobel(smooth, -1, *axis, ksize=1).ravel() for axis in ((1, 0), (0, 1))])
+    gradient = np.stack(
+        [cv2.Sobel(smooth, -1, *axis, ksize=1).ravel() for axis in ((1, 0), (0, 1))]
+    )
     magnitude = np.sqrt(np.einsum("ap,ap->p", gradient, gradient))
     # The small constant keeps rounding noise in a flat area from counting as a direction.
     response = np.maximum(_DIRECTIONS @ gradient - (_SELECTIVITY * magnitude + 1e-4), 0)

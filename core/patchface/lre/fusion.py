@@ -39,7 +39,9 @@ class Fusion:
         trusted = self.share * np.sqrt(1 - occlusion)
         return trusted / (trusted + 1 - self.share)
 
-    def match(self, patches: np.ndarray, embedding: np.ndarray, occlusion: np.ndarray) -> np.ndarray:
+    def match(
+        self, patches: np.ndarray, embedding: np.ndarray, occlusion: np.ndarray
+    ) -> np.ndarray:
         """Two (n, P) standardised scores as one, again of unit deviation."""
         share = self.shares(occlusion)[:, None]
         variance = 1 - 2 * (1 - CORRELATION) * share * (1 - share)

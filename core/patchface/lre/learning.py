@@ -5,22 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from patchface.lre.cover import UNKNOWN_ORDER, CleanPatches, FaceOrder, cover_cues
 from patchface.lre.encoder import Encoder, extract
 from patchface.lre.enrolment import varied_samples
-from patchface.lre.features import working_size
+from patchface.lre.features import Size, working_size
 from patchface.lre.parallel import map_slices
 from patchface.lre.params import EnsembleParams, LreParams
 from patchface.lre.patches import Layout, covering_layout, random_layout
-from patchface.lre.posterior import CleanPatches, strangeness
 from patchface.lre.space import PatchSpace, generic_axes, pixel_projection, whitened_space
 from patchface.lre.weighting import Panel, learn_weights
 from patchface.models.engine import People, Progress
 
 PANEL_PEOPLE = 256
 PANEL_SAMPLES = 2560
-DRAFT_SAMPLES = 16
+DRAFT_PEOPLE = 16
 # With fewer people, what is learned at one place of the face describes them, not faces.
 PEOPLE_TO_GENERALISE = 8
+UNRELATED_FACES = 128
 UNRELATED_PATCHES = 12
 
 
@@ -28,8 +29,9 @@ UNRELATED_PATCHES = 12
 class Shared:
     encoder: Encoder
     alpha: np.ndarray  # (T,), summing to one
-    unrelated: np.ndarray  # (T, j, d)
+    unrelated: np.ndarray  # (T, j, d): patches of nobody in particular
     clean: CleanPatches
+    order: FaceOrder = UNKNOWN_ORDER
 
 
 def learn_paper(
@@ -48,8 +50,10 @@ def learn_paper(
     patches = encoder.layout.cut(panel.features)
     generic = generic_axes(patches - encoder.space.mean, params.generic_rank)
     encoder = replace(encoder, space=replace(encoder.space, generic=generic))
-    strange = strangeness(*encoder.space.generic_residuals(patches))
-    return _shared(panel, encoder, alpha[selected], strange, rng), details
+    many = len(panel.people) >= PEOPLE_TO_GENERALISE
+    return _shared(
+        panel, encoder, alpha[selected], _cues(encoder.space, patches), many, rng
+    ), details
 
 
 def learn_ensemble(
@@ -60,37 +64,35 @@ def learn_ensemble(
     size = working_size([samples[0] for samples in people], params.face_size)
     layout = covering_layout(size)
     if not params.learn:
-        people = [samples[:2] for samples in people[:DRAFT_SAMPLES]]
-    panel = _panel(people, size, True, params.samples_kept, rng)
+        people = [samples[:2] for samples in people[:DRAFT_PEOPLE]]
+    # Whitening would flatten the face of a person who had most of the samples.
+    fair_share = 2 * int(np.median([len(samples) for samples in people]))
+    panel = _panel(people, size, True, min(params.samples_kept, fair_share), rng)
     patches = layout.cut(panel.features)
-    by_place = params.learn and len(panel.people) >= PEOPLE_TO_GENERALISE
+    many = params.learn and len(panel.people) >= PEOPLE_TO_GENERALISE
 
-    def space_of(rows: np.ndarray | slice) -> PatchSpace:
-        return whitened_space(
-            patches[:, rows], layout.scale, params.dimensions, params.generic_rank, by_place
-        )
+    def space_of(some: np.ndarray) -> PatchSpace:
+        return whitened_space(some, layout.scale, params.dimensions, params.generic_rank, many)
 
-    encoder = Encoder(size, True, layout, space_of(slice(None)))
+    encoder = Encoder(size, True, layout, space_of(patches))
     alpha = np.full(len(patches), 1 / len(patches))
-    if not by_place:
-        strange = strangeness(*encoder.space.generic_residuals(patches))
-        return _shared(panel, encoder, alpha, strange, rng), {}
+    if not many:
+        return _shared(panel, encoder, alpha, _cues(encoder.space, patches), many, rng), {}
 
     # A face looks cleaner to a subspace that was made from it, so each half judges the other.
-    halves = panel.labels % 2 == 0, panel.labels % 2 == 1
-    strange = np.hstack(
-        [strangeness(*space_of(~half).generic_residuals(patches[:, half])) for half in halves]
-    )
+    even, odd = (patches[:, panel.labels % 2 == half] for half in (0, 1))
+    cues = np.dstack([_cues(space_of(even), odd), _cues(space_of(odd), even)])
     learned, details = learn_weights(panel, encoder, params, progress)
     # Eq. 19 picks a few patches, which one cover can hide. Their weight goes to their region.
     same_scale = layout.neighbourhoods() * (layout.scale[:, None] == layout.scale)
     spread = learned / learned.sum() @ (same_scale / same_scale.sum(axis=1, keepdims=True))
     alpha = (1 - params.learned_share) * alpha + params.learned_share * spread
-    return _shared(panel, encoder, alpha, strange, rng), details
+    shared = _shared(panel, encoder, alpha, cues, many, rng)
+    return replace(shared, order=FaceOrder.measured(patches, layout.scale)), details
 
 
 def _panel(
-    people: People, size: tuple[int, int], gradients: bool, limit: int, rng: np.random.Generator
+    people: People, size: Size, gradients: bool, limit: int, rng: np.random.Generator
 ) -> Panel:
     order = rng.permutation(len(people))[:PANEL_PEOPLE]
     counts = np.minimum([len(people[person]) for person in order], limit)
@@ -102,8 +104,9 @@ def _panel(
 
 
 def _pixel_space(panel: Panel, layout: Layout, params: LreParams) -> PatchSpace:
+    features = panel.features if params.whiten else panel.features[:1]
+
     def space_of(part: slice) -> PatchSpace:
-        features = panel.features if params.whiten else panel.features[:1]
         rng = np.random.default_rng([params.seed, part.start])
         patches = layout.select(part).cut(features)
         return pixel_projection(patches, params.dimensions, params.whiten, rng)
@@ -112,22 +115,32 @@ def _pixel_space(panel: Panel, layout: Layout, params: LreParams) -> PatchSpace:
     return PatchSpace(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
+def _cues(space: PatchSpace, patches: np.ndarray) -> np.ndarray:
+    return cover_cues(patches, *space.generic_residuals(patches))
+
+
 def _shared(
-    panel: Panel, encoder: Encoder, alpha: np.ndarray, strange: np.ndarray, rng: np.random.Generator
+    panel: Panel,
+    encoder: Encoder,
+    alpha: np.ndarray,
+    cues: np.ndarray,
+    many: bool,
+    rng: np.random.Generator,
 ) -> Shared:
-    few = len(panel.people) < PEOPLE_TO_GENERALISE or strange.shape[1] <= 2 * DRAFT_SAMPLES
+    by_place = many and cues.shape[2] >= 32
     return Shared(
         encoder,
         (alpha / alpha.sum()).astype(np.float32),
-        _unrelated(panel, encoder, few, rng),
-        CleanPatches.measured(strange, encoder.layout, by_place=not few),
+        _unrelated(panel, encoder, many, rng),
+        CleanPatches.measured(cues, encoder.layout, by_place),
     )
 
 
-def _unrelated(panel: Panel, encoder: Encoder, few: bool, rng: np.random.Generator) -> np.ndarray:
-    """Random patches of the panel. Those of a few people would be their own, so turn them over."""
-    faces = [face for samples in panel.people for face in samples]
-    drawn = [faces[row] for row in rng.permutation(len(faces))[:128]]
-    points = encoder.points(encoder.features([face[::-1] if few else face for face in drawn]))
+def _unrelated(panel: Panel, encoder: Encoder, many: bool, rng: np.random.Generator) -> np.ndarray:
+    """Patches drawn evenly from the people. A few people's would be their own, so turn them over."""
+    each = max(UNRELATED_FACES // len(panel.people), 1)
+    each = min(each, *map(len, panel.people)) if many else each
+    drawn = [own[row] for own in panel.people for row in rng.permutation(len(own))[:each]]
+    points = encoder.points(encoder.features([face if many else face[::-1] for face in drawn]))
     picks = rng.integers(len(drawn), size=(len(points), UNRELATED_PATCHES, 1))
     return np.take_along_axis(points, picks, axis=1)

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from patchface.lre.cover import CleanPatches, FaceOrder
 from patchface.lre.embedding import Embedder
 from patchface.lre.encoder import Encoder
 from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
 from patchface.lre.params import EnsembleParams, LreParams
 from patchface.lre.patches import Layout
-from patchface.lre.posterior import CleanPatches
 from patchface.lre.roster import Block, Roster
 from patchface.lre.scoring import Scorer
 from patchface.lre.space import PatchSpace
@@ -22,13 +22,18 @@ if TYPE_CHECKING:
     from patchface.vision import Vision
 
 Arrays = dict[str, np.ndarray]
-Part = TypeVar("Part", Layout, PatchSpace, CleanPatches, Block)
+Part = TypeVar("Part", Layout, PatchSpace, CleanPatches, FaceOrder, Block)
 
 
 def pack(scorer: Scorer, fusion: Fusion) -> Arrays:
     shared, encoder = scorer.shared, scorer.shared.encoder
     roster = scorer.roster.tidied()  # People who were removed must not reach the file.
-    parts: dict[str, Any] = {"layout": encoder.layout, "space": encoder.space, "clean": shared.clean}
+    parts: dict[str, Any] = {
+        "layout": encoder.layout,
+        "space": encoder.space,
+        "clean": shared.clean,
+        "order": shared.order,
+    }
     parts |= {f"block{number}": block for number, block in enumerate(roster.blocks)}
     arrays = {
         "size": np.array(encoder.size),
@@ -55,7 +60,8 @@ def unpack(
     width, height = arrays["size"].tolist()
     gradients = isinstance(params, EnsembleParams)
     encoder = Encoder((width, height), gradients, part(Layout, "layout"), part(PatchSpace, "space"))
-    shared = Shared(encoder, arrays["alpha"], arrays["unrelated"], part(CleanPatches, "clean"))
+    clean, order = part(CleanPatches, "clean"), part(FaceOrder, "order")
+    shared = Shared(encoder, arrays["alpha"], arrays["unrelated"], clean, order)
     count = sum(name.endswith(".bases") for name in arrays)
     roster = Roster([part(Block, f"block{number}") for number in range(count)], arrays["slots"])
     embedder = Embedder(vision, arrays["alignment"]) if vision and "alignment" in arrays else None

@@ -27,7 +27,9 @@ class Block:
         return len(self.chance)
 
     def take(self, people: np.ndarray) -> Self:
-        return type(self)(*(getattr(self, name).take(people, axis) for name, axis in PEOPLE_AXES.items()))
+        return type(self)(
+            *(getattr(self, name).take(people, axis) for name, axis in PEOPLE_AXES.items())
+        )
 
     @classmethod
     def joined(cls, blocks: Sequence[Self]) -> Self:

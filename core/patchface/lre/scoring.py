@@ -5,12 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from patchface.lre.cover import cover_cues
 from patchface.lre.embedding import Embedder
-from patchface.lre.evidence import EMBEDDING_PRIOR, GRADIENT_PRIOR, PIXEL_PRIOR, patch_evidence, standardised
+from patchface.lre.evidence import (
+    EMBEDDING_PRIOR,
+    GRADIENT_PRIOR,
+    PIXEL_PRIOR,
+    patch_evidence,
+    standardised,
+)
 from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
 from patchface.lre.params import AdaptiveLreParams, EnsembleParams, LreParams
-from patchface.lre.posterior import patch_posteriors, relative_gfc, strangeness
+from patchface.lre.posterior import patch_posteriors, relative_gfc
 from patchface.lre.roster import Roster
 from patchface.lre.shortlist import EXHAUSTIVE_PEOPLE, shortlist
 from patchface.lre.subspaces import residuals
@@ -36,6 +43,7 @@ class Trust:
     gfc: np.ndarray  # (T, n)
     weights: np.ndarray  # (T, n), summing to one for each probe
     occlusion: np.ndarray  # (n,)
+    doubt: np.ndarray  # (n,): taken off every match of an image that is not laid out like a face
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Comparison:
 
     def match(self, fusion: Fusion) -> np.ndarray:
         both = fusion.match(self.patches, self.embedding, self.trust.occlusion)
-        return np.where(self.embedded[:, None], both, self.patches)
+        return np.where(self.embedded[:, None], both, self.patches) - self.trust.doubt[:, None]
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,9 @@ class Scorer:
         everyone, cosines = np.ones(len(faces), bool), None
         if self.shortlists:
             cosines = self._cosines(faces, trust, everyone, own) if self.embedder else None
-            people, cohort = shortlist(self.roster, points, trust.weights, cosines, own and own.person)
+            people, cohort = shortlist(
+                self.roster, points, trust.weights, cosines, own and own.person
+            )
         squared = self._residuals(points, people)
         absent = np.zeros(squared.shape[1:], bool)
         if own:
@@ -109,7 +119,7 @@ class Scorer:
         encoder, alpha = self.shared.encoder, self.shared.alpha[:, None]
         patches = encoder.layout.cut(encoder.features(faces))
         generic, total = encoder.space.generic_residuals(patches)
-        gfc = self.shared.clean.gfc(strangeness(generic, total))
+        gfc = self.shared.clean.gfc(cover_cues(patches, generic, total))
         occlusion = np.mean(gfc < 0.5, axis=0)
         if isinstance(self.params, EnsembleParams):
             weights = alpha * (gfc + WEIGHT_FLOOR)
@@ -120,7 +130,8 @@ class Scorer:
             gfc = relative_gfc(generic, as_printed=False)
             weights = np.broadcast_to(alpha, gfc.shape)
         weights = (weights / weights.sum(axis=0)).astype(np.float32)
-        return encoder.space.represent(patches), Trust(gfc, weights, occlusion)
+        doubt = self.shared.order.doubt(patches, weights)
+        return encoder.space.represent(patches), Trust(gfc, weights, occlusion, doubt)
 
     def _residuals(self, points: np.ndarray, people: np.ndarray) -> np.ndarray:
         roster = self.roster

@@ -14,7 +14,7 @@ from scipy.special import logsumexp, softmax
 GAP_TOLERANCE = 1e-6
 MAX_STEPS = 500
 NEW_COLUMNS = 20
-NEGLIGIBLE_SHARE = 1e-5
+NEGLIGIBLE_SHARE = 1e-6
 
 
 def log_loss(margins: np.ndarray, alpha: np.ndarray) -> float:
@@ -52,10 +52,11 @@ def solve_cvxpy(margins: np.ndarray, budget: float, start: np.ndarray | None = N
 
     alpha = cp.Variable(margins.shape[1], nonneg=True)
     problem = cp.Problem(cp.Minimize(cp.log_sum_exp(-margins @ alpha)), [cp.sum(alpha) <= budget])
-    problem.solve(solver=cp.CLARABEL)
+    problem.solve(solver=cp.CLARABEL, tol_gap_abs=1e-9, tol_gap_rel=1e-9, tol_feas=1e-9)
     # An interior-point method never reaches zero exactly.
     weights = np.asarray(alpha.value)
-    return np.where(weights > NEGLIGIBLE_SHARE * budget, weights, 0)
+    kept = np.where(weights > NEGLIGIBLE_SHARE * budget, weights, 0)
+    return kept * weights.sum() / max(kept.sum(), 1e-12)
 
 
 SOLVERS = {"newton": solve_newton, "cvxpy": solve_cvxpy}

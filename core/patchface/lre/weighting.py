@@ -16,6 +16,8 @@ from patchface.lre.subspaces import residuals, subspace_bases
 from patchface.models.engine import People, Progress
 
 PATCHES_AT_ONCE = 2
+TOO_FEW_PATCHES = 12
+RUNNERS_UP = 32
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,9 @@ def learn_weights(
     used = np.flatnonzero(candidates.any(axis=0))
     if not len(used):
         return np.ones(count), {}
-    kept = np.concatenate(map_slices(lambda part: posteriors(used[part]), len(used), PATCHES_AT_ONCE))
+    kept = np.concatenate(
+        map_slices(lambda part: posteriors(used[part]), len(used), PATCHES_AT_ONCE)
+    )
 
     def training_error(alpha: np.ndarray) -> float:
         votes = np.tensordot(alpha[used].astype(np.float32), kept, 1)
@@ -89,6 +93,10 @@ def learn_weights(
             {"training_error": training_error(step), "log_loss": log_loss(margins, step)}
             for step in paths[best]
         ]
+    if errors[best] == 0 and np.count_nonzero(alpha) < TOO_FEW_PATCHES:
+        # On near-identical photos any one patch looks perfect, and Eq. 19 would stake all on it.
+        runners_up = np.argsort(-margins.mean(axis=0), kind="stable")[:RUNNERS_UP]
+        alpha = alpha + np.bincount(runners_up, minlength=count) * alpha.sum() / len(runners_up)
     return alpha if alpha.any() else np.ones(count), details
 
 

@@ -16,7 +16,7 @@ from patchface.models.results import (
     TrainingReport,
     Verification,
 )
-from patchface.models.samples import check_samples
+from patchface.models.samples import check_samples, is_blank_or_noise
 
 NO_PATCHES = Patches(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty(0))
 
@@ -50,7 +50,9 @@ class Model:
         threshold = self.threshold if threshold is None else threshold
         return [self._decide(scores, row, top_k, threshold) for row in range(len(probes))]
 
-    def verify(self, probe: Sample, subject: str, *, threshold: float | None = None) -> Verification:
+    def verify(
+        self, probe: Sample, subject: str, *, threshold: float | None = None
+    ) -> Verification:
         """One comparison gives a stranger one chance, whatever the size of the gallery."""
         if subject not in self.subjects:
             raise InputError("unknown_subject", f"{subject!r} is not enrolled in this model.")
@@ -66,7 +68,11 @@ class Model:
     def score(self, probes: Sequence[Sample]) -> Scores:
         if not self.subjects:
             raise InputError("nothing_enrolled", "Nobody is enrolled. Enrol someone first.")
-        return self.engine.score(check_samples(probes, self.input, self.vector_length))
+        probes = check_samples(probes, self.input, self.vector_length)
+        scores = self.engine.score(probes)
+        if self.input == "crop":  # In a photo, the detector has seen a face.
+            scores.match[[is_blank_or_noise(probe) for probe in probes]] = -np.inf
+        return scores
 
     def updated(self, changes: Mapping[str, Sequence[Sample]]) -> Self:
         """This model with each named person's samples replaced. No samples removes the person."""

@@ -1,0 +1,85 @@
+"""Judges a probe against the gallery's faces: which parts are covered, and is it a face at all."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from patchface.lre.patches import Layout
+
+# Deviations from clean patches at which a patch is as likely covered as not.
+COVERED_AT = 1.2
+COVER_SHARPNESS = 3.5
+# An image with no face scores about 0 on the face's order, and a face about 1.
+FACE_LIKE = (0.2, 0.45)
+NON_FACE_DOUBT = 2.5
+
+
+def cover_cues(patches: np.ndarray, generic: np.ndarray, total: np.ndarray) -> np.ndarray:
+    """(2, T, n), both large under a cover, from the patches and their generic-face residuals.
+
+    The first is for a patch that lies far from the generic face, or off it in no face's direction,
+    as sunglasses do. The second is for one with too little structure, such as cloth or noise.
+    """
+    sums = patches @ np.ones(patches.shape[2], np.float32)
+    structure = np.where(sums > 0, 1 - sums**2 / patches.shape[2], 0)
+    return np.stack([np.log(generic**2 / (total + 1e-7)), -np.log(np.maximum(structure, 1e-5))])
+
+
+@dataclass(frozen=True)
+class CleanPatches:
+    """The cues of an uncovered face. Unlike Section 4.1's, this GFC can doubt a whole image."""
+
+    mean: np.ndarray  # (2, T, 1)
+    deviation: np.ndarray  # (2, T, 1)
+    pooling: np.ndarray  # (T, T)
+
+    @classmethod
+    def measured(cls, cues: np.ndarray, layout: Layout, by_place: bool) -> Self:
+        """From the cues of gallery faces. A few faces show only each scale's level."""
+        count = len(layout.boxes)
+        groups = np.arange(count) if by_place else np.unique_inverse(layout.scale)[1]
+        # Low quantiles, so that some covered photos in the gallery do not make covers look usual.
+        quantiles = [
+            np.quantile(cues[:, groups == group], [0.1, 0.4, 0.7], axis=(1, 2), keepdims=True)
+            for group in np.unique(groups)
+        ]
+        low, middle, high = np.concatenate(quantiles, axis=2)[:, :, groups]
+        deviation = np.maximum((high - low) / 1.8, 0.1)
+        pooling = 0.3 * np.eye(count) + 0.7 * layout.neighbourhoods()
+        return cls(*(part.astype("f4") for part in (middle + deviation / 4, deviation, pooling)))
+
+    def gfc(self, cues: np.ndarray) -> np.ndarray:
+        """(T, n). Covers are larger than patches, so a patch's neighbours have a say."""
+        strange, featureless = (cues - self.mean) / self.deviation
+        deviations = np.clip(strange + np.maximum(featureless - 1.5, 0), -3, 3.3)
+        return expit(COVER_SHARPNESS * (COVERED_AT - self.pooling @ deviations))
+
+
+@dataclass(frozen=True)
+class FaceOrder:
+    """Each patch of a landscape may pass for skin, but they do not come in a face's order."""
+
+    directions: np.ndarray  # (T, D, 1): from any patch of a scale towards a face's at this place
+    origins: np.ndarray  # (T, 1)
+    lengths: np.ndarray  # (T,), squared
+
+    @classmethod
+    def measured(cls, patches: np.ndarray, scale: np.ndarray) -> Self:
+        means = patches.mean(axis=1)
+        anywhere = np.array([means[scale == level].mean(axis=0) for level in np.unique(scale)])
+        directions = means - anywhere[scale]
+        origins = (directions * anywhere[scale]).sum(axis=1, keepdims=True)
+        return cls(directions[:, :, None], origins, (directions**2).sum(axis=1))
+
+    def doubt(self, patches: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(n,) deviations to take off every match."""
+        if not self.lengths.any():
+            return np.zeros(patches.shape[1])
+        along = (patches @ self.directions)[:, :, 0] - self.origins
+        order = (weights * along).sum(axis=0) / (self.lengths @ weights)
+        return np.interp(order, FACE_LIKE, (NON_FACE_DOUBT, 0))
+
+
+UNKNOWN_ORDER = FaceOrder(*np.empty((3, 0), np.float32))

@@ -1,9 +1,10 @@
 """A gallery as it is served: the active model, brought up to today's roster."""
 
+import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from patchface.errors import ArtifactError, MissingWeightsError
+from patchface.errors import ArtifactError, LimitError, MissingWeightsError
 from patchface.models.artifact import load_model
 from patchface.models.model import Model
 from patchface.models.training import draft
@@ -18,6 +19,7 @@ from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, ModelRow
 from patchface_service.weights import Weights
 
+log = logging.getLogger(__name__)
 FILE_MODEL_ID = "file"
 PEOPLE_AT_ONCE = 500
 # A draft takes its geometry from its first samples, so a small one is redone as it doubles.
@@ -32,13 +34,10 @@ class Served:
     available: Vision  # the service's, at the time
     vision: Vision  # as the model was built
     model: Model | None = None
+    model_id: str = "draft"
     revision: int = 0
     names: dict[str, str] = field(default_factory=dict)
     ids: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def model_id(self) -> str:
-        return self.gallery.model_id or "draft"
 
     def has_roster_of(self, gallery: GalleryRow) -> bool:
         return self.gallery.epoch == gallery.epoch and self.revision >= gallery.revision
@@ -72,7 +71,14 @@ def catch_up(
     for subject in subjects:
         if subject.name is not None:
             names[subject.id], ids[subject.name] = subject.name, subject.id
-    model = _updated(database, served, changed)
+    try:
+        model = _updated(database, served, changed)
+    except LimitError as error:
+        log.warning("The gallery %r has outgrown its model, so a draft serves: %s", name, error)
+        with database.read() as session:
+            everyone = sample_ids_since(session, gallery, 0)
+        served = Served(gallery, available, available)
+        model = _updated(database, served, {id: everyone.get(id, []) for id in names})
     return replace(
         served, gallery=gallery, model=model, revision=gallery.revision, names=names, ids=ids
     )
@@ -90,7 +96,7 @@ def serve_file(path: Path, weights: Weights) -> Served:
         model, vision = load_as_built(path, weights.vision)
     gallery = GalleryRow(id=FILE_MODEL_ID, name=DEFAULT_GALLERY, revision=0)
     adopt(gallery, model, FILE_MODEL_ID)
-    return _under_own_names(Served(gallery, weights.vision, vision, model), model)
+    return _under_own_names(Served(gallery, weights.vision, vision, model, FILE_MODEL_ID), model)
 
 
 def adopt(gallery: GalleryRow, model: Model, model_id: str) -> None:
@@ -118,7 +124,7 @@ def _open(
             f"The file of the active model, {record.id}, is missing, damaged or from a newer "
             "release. Train again, or activate another model.",
         ) from error
-    served = Served(gallery, available, vision, model)
+    served = Served(gallery, available, vision, model, record.id)
     if record.imported:
         return _under_own_names(served, model)
     return replace(served, model=replace(model, subjects=tuple(model.origin["subject_ids"])))

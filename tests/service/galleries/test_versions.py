@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from patchface.errors import ArtifactError
@@ -70,6 +71,16 @@ def test_the_report_points_at_a_mislabelled_sample_under_todays_names(crops):
     ok(crops.patch("/subjects/person-0", json={"name": "ada"}))
     suspects = ok(crops.get(f"/models/{model}"))["report"]["suspects"]
     assert ("ada", wrong["id"]) in [(each["subject"], each["sample"]) for each in suspects]
+
+
+def test_a_draft_serves_a_gallery_that_has_outgrown_its_method(new_gallery):
+    http, vectors = new_gallery("vector"), np.random.default_rng(0).normal(size=(3328, 16)).tolist()
+    ok(http.post("/enroll", json={"subject": "ada", "vectors": vectors[:3]}))
+    train(http, "nfl")
+    for start in range(3, len(vectors), 256):
+        ok(http.post("/enroll", json={"subject": "bo", "vectors": vectors[start : start + 256]}))
+    answer = ok(http.post("/identify", json={"vector": vectors[0]}))
+    assert (answer["model"], answer["faces"][0]["candidates"][0]["subject"]) == ("draft", "ada")
 
 
 def test_a_damaged_model_is_not_activated(crops, home):

@@ -73,12 +73,12 @@ def test_the_report_points_at_a_mislabelled_sample_under_todays_names(crops):
     assert ("ada", wrong["id"]) in [(each["subject"], each["sample"]) for each in suspects]
 
 
-def test_a_draft_serves_a_gallery_that_has_outgrown_its_method(new_gallery):
-    http, vectors = new_gallery("vector"), np.random.default_rng(0).normal(size=(3328, 16)).tolist()
+def test_a_draft_serves_a_gallery_that_has_outgrown_its_method(new_gallery, monkeypatch):
+    monkeypatch.setattr("patchface.baselines.nfl.MAX_LINES", 10)
+    http, vectors = new_gallery("vector"), np.random.default_rng(0).normal(size=(12, 16)).tolist()
     ok(http.post("/enroll", json={"subject": "ada", "vectors": vectors[:3]}))
     train(http, "nfl")
-    for start in range(3, len(vectors), 256):
-        ok(http.post("/enroll", json={"subject": "bo", "vectors": vectors[start : start + 256]}))
+    ok(http.post("/enroll", json={"subject": "bo", "vectors": vectors[3:]}))
     answer = ok(http.post("/identify", json={"vector": vectors[0]}))
     assert (answer["model"], answer["faces"][0]["candidates"][0]["subject"]) == ("draft", "ada")
 

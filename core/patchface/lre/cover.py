@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from patchface.lre.patches import Layout
 
@@ -54,7 +53,7 @@ class CleanPatches:
         """(T, n). Covers are larger than patches, so a patch's neighbours have a say."""
         strange, featureless = (cues - self.mean) / self.deviation
         deviations = np.clip(strange + np.maximum(featureless - 1.5, 0), -3, 3.3)
-        return expit(COVER_SHARPNESS * (COVERED_AT - self.pooling @ deviations))
+        return 1 / (1 + np.exp(COVER_SHARPNESS * (self.pooling @ deviations - COVERED_AT)))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from patchface.lre import packing
-from patchface.lre.embedding import Embedder
+from patchface.lre.embedding import Embedder, Known
 from patchface.lre.enrolment import Enroller, varied_samples
 from patchface.lre.evidence import as_score
 from patchface.lre.fusion import Fusion
@@ -34,7 +34,7 @@ class LreEngine:
     @classmethod
     def fit(cls, people: People, params: Settings, training: Training) -> Fitted:
         progress, previous = training.progress, training.previous
-        known = previous.scorer.roster.known_views() if isinstance(previous, LreEngine) else {}
+        known = previous._embeddings_except(np.empty(0, int)) if isinstance(previous, cls) else {}
         with one_blas_thread():
             if isinstance(params, EnsembleParams):
                 shared, details = learn_ensemble(people, params, stage(progress, 0, 0.3))
@@ -73,7 +73,10 @@ class LreEngine:
 
     def edited(self, keep: np.ndarray, added: People) -> Self:
         scorer, shared = self.scorer, self.scorer.shared
-        enroller = Enroller(shared.encoder, scorer.params.ridge, shared.unrelated, scorer.embedder)
+        # A person who gains a photo is dropped and added again, with all the old ones.
+        known = self._embeddings_except(keep)
+        ridge = scorer.params.ridge
+        enroller = Enroller(shared.encoder, ridge, shared.unrelated, scorer.embedder, known)
         roster, _ = enroller.roster(_kept_samples(added, shared, scorer.params)[1])
         return replace(self, scorer=replace(scorer, roster=scorer.roster.edited(keep, roster)))
 
@@ -83,6 +86,10 @@ class LreEngine:
     @classmethod
     def restore(cls, arrays: packing.Arrays, params: Settings, vision: Vision | None) -> Self:
         return cls(*packing.unpack(arrays, params, vision))
+
+    def _embeddings_except(self, people: np.ndarray) -> Known:
+        roster = self.scorer.roster
+        return roster.known_views(np.delete(np.arange(len(roster)), people))
 
 
 def _kept_samples(

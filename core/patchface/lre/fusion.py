@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logsumexp
 
 from patchface.models.engine import InputKind
 
@@ -29,7 +28,7 @@ class Fusion:
     def learned(cls, input: InputKind, margins: Sequence[np.ndarray]) -> Self:
         """Eq. 19 for two members. `margins` has a row for each of SHARES, a column a sample."""
         stacked = np.hstack(margins)
-        best = SHARES[logsumexp(-stacked, axis=1).argmin()] if stacked.size else 0
+        best = SHARES[np.exp(-stacked).sum(axis=1).argmin()] if stacked.size else 0
         trust = stacked.shape[1] / (stacked.shape[1] + USUAL_SHARE_SAMPLES)
         share = trust * best + (1 - trust) * USUAL_SHARE[input]
         return cls(float(share), DECISIVE if share < SKIP_BELOW_SHARE else np.inf)

@@ -137,7 +137,7 @@ def _shared(
 
 
 def _unrelated(panel: Panel, encoder: Encoder, many: bool, rng: np.random.Generator) -> np.ndarray:
-    """Patches drawn evenly from the people. A few people's would be their own, so turn them over."""
+    """Patches drawn evenly from the people. Those of a few would be their own, so are flipped."""
     each = max(UNRELATED_FACES // len(panel.people), 1)
     each = min(each, *map(len, panel.people)) if many else each
     drawn = [own[row] for own in panel.people for row in rng.permutation(len(own))[:each]]

@@ -60,12 +60,13 @@ class Roster:
     def chance(self) -> np.ndarray:
         return np.concatenate([block.chance for block in self.blocks])[self.slots]
 
-    def known_views(self) -> dict[int, np.ndarray]:
+    def known_views(self, people: np.ndarray) -> dict[int, np.ndarray]:
+        """These people's embeddings, by the digest of what was embedded."""
         return {
             int(digest): view
-            for block in self.blocks
-            for digests, views in zip(block.digests, block.views, strict=True)
-            for digest, view in zip(digests, views, strict=True)
+            for block, _, places in self.located(people)
+            for place in places
+            for digest, view in zip(block.digests[place], block.views[place], strict=True)
         }
 
     def gather(self, parts: list[np.ndarray]) -> np.ndarray:

@@ -7,9 +7,7 @@ The sum falls below 1e-17 on an easy gallery, so both solvers work on its logari
 import warnings
 
 import numpy as np
-from scipy.linalg import solve_triangular
-from scipy.optimize import nnls
-from scipy.special import logsumexp, softmax
+import scipy  # Its submodules load on first use, so a service that only identifies never pays.
 
 GAP_TOLERANCE = 1e-6
 MAX_STEPS = 500
@@ -18,12 +16,12 @@ NEGLIGIBLE_SHARE = 1e-6
 
 
 def log_loss(margins: np.ndarray, alpha: np.ndarray) -> float:
-    return float(logsumexp(-margins @ alpha))
+    return float(scipy.special.logsumexp(-margins @ alpha))
 
 
 def edges(margins: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     """Eq. 27 for every patch, under the sample weights u that alpha implies, summing to one."""
-    return softmax(-margins @ alpha) @ margins
+    return scipy.special.softmax(-margins @ alpha) @ margins
 
 
 def solve_newton(margins: np.ndarray, budget: float, start: np.ndarray | None = None) -> np.ndarray:
@@ -63,11 +61,11 @@ SOLVERS = {"newton": solve_newton, "cvxpy": solve_cvxpy}
 
 
 def _newton_step(margins: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    weights = softmax(-margins @ alpha)
+    weights = scipy.special.softmax(-margins @ alpha)
     edge = weights @ margins
     centred = (margins - edge) * np.sqrt(weights)[:, None]
     root = np.linalg.cholesky(centred.T @ centred + 1e-7 * np.eye(len(alpha)))
-    target = root.T @ alpha + solve_triangular(root, edge - edge.max(), lower=True)
+    target = root.T @ alpha + scipy.linalg.solve_triangular(root, edge - edge.max(), lower=True)
     direction = _nearest_on_simplex(root.T, target, alpha.sum()) - alpha
     loss, slope, length = log_loss(margins, alpha), edge @ direction, 1.0
     while log_loss(margins, alpha + length * direction) > loss - 1e-4 * length * slope + 1e-12:
@@ -79,7 +77,7 @@ def _nearest_on_simplex(matrix: np.ndarray, target: np.ndarray, total: float) ->
     """The x >= 0 with sum `total` that minimises |matrix x - target|, by one NNLS."""
     corners = total * matrix - target[:, None]
     corners /= max(np.abs(corners).max(), 1e-12)
-    shares, _ = nnls(
+    shares, _ = scipy.optimize.nnls(
         np.vstack([corners, np.ones(len(target))]),
         np.append(np.zeros(len(target)), 1),
         maxiter=30 * len(target),

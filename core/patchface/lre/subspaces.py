@@ -31,7 +31,7 @@ def residuals(bases: np.ndarray, probes: np.ndarray) -> np.ndarray:
 
 
 def most_varied(features: np.ndarray, count: int) -> np.ndarray:
-    """Positions of `count` of the unit rows: the most typical, then each time the least like any."""
+    """Positions of `count` of the unit rows: the most typical, then always the least alike."""
     chosen = [int(np.argmax(features @ features.mean(axis=0)))]
     likeness = np.where(features.any(axis=1), -1, 1).astype(np.float32)
     while len(chosen) < count:

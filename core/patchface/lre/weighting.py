@@ -22,7 +22,7 @@ RUNNERS_UP = 32
 
 @dataclass(frozen=True)
 class Panel:
-    """The people that the shared parts are learned from: the gallery, or a sample of a large one."""
+    """The people that the shared parts are learned from: the gallery, or a sample of it."""
 
     people: People
     features: np.ndarray  # (N, features), person by person
@@ -81,7 +81,8 @@ def learn_weights(
         return float(np.mean(votes.argmax(axis=1) != labels))
 
     errors = [training_error(path[-1]) for path in paths]
-    best = int(np.argmin(errors))  # The budgets ascend, so a tie goes to the smallest.
+    # The budgets ascend. A tie goes to the largest, which spreads over more patches.
+    best = int(np.flatnonzero(np.equal(errors, min(errors)))[-1])
     alpha = paths[best][-1]
     details: dict[str, Any] = {
         "budget": sorted(params.budgets)[best],

@@ -1,4 +1,4 @@
-"""The model file: one uncompressed joblib dict of plain arrays and JSON, loaded without running it."""
+"""The model file: one uncompressed joblib dict of arrays and JSON. Loading it runs no code."""
 
 from __future__ import annotations
 

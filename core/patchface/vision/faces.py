@@ -84,7 +84,9 @@ def overlapping(centres: np.ndarray, extents: np.ndarray) -> Iterator[np.ndarray
     while len(rest):
         common = np.minimum(high[rest], high[rest[0]]) - np.maximum(low[rest], low[rest[0]])
         areas = extents[rest].prod(axis=1)
-        repeats = common.clip(0).prod(axis=1) >= SAME_FACE_OVERLAP * np.minimum(areas, areas[0])
+        # A speck inside a large face, however sure, never stands in for it.
+        smaller = np.maximum(np.minimum(areas, areas[0]), areas / 4)
+        repeats = common.clip(0).prod(axis=1) >= SAME_FACE_OVERLAP * smaller
         repeats[0] = True
         yield rest[repeats]
         rest = rest[~repeats]

@@ -71,7 +71,7 @@ class Haar:
         second = second * [-1, 1] + [FACE_SIZE, 0]
         # The expected place counts as one more hit, and as the only one of a hidden eye.
         eyes = np.array(
-            [np.vstack(hits).mean(axis=0) for hits in ((TEMPLATE[0], first), (TEMPLATE[1], second))]
+            [np.vstack([TEMPLATE[eye], hits]).mean(0) for eye, hits in enumerate((first, second))]
         )
         # Eyes alone would zoom in on a turned head, so the mouth stays nearly where it was.
         mouth = TEMPLATE[3:].mean(axis=0)

@@ -20,16 +20,17 @@ CANDIDATE = 0.45  # worth a closer look
 ACCEPTED = 0.72  # a face, on that look
 CLEAR = 0.82  # a face, whatever that look says
 SURE = 0.89  # a face that is the right way up
+UNCOVERED = 0.92  # a face whose landmarks are seen, not guessed
 
 LOOK_SIZE = 128
 LOOK_STRETCH = 3
-# At this zoom the landmarks show about a third of a head's real tilt.
-LOOK_ZOOM, TILT_GAIN = 0.7, 2.7
-# The tilt that ends the straightening, step by step. A cover alone can fake a few degrees.
-UPRIGHT_DEGREES = (3.5, 2, 2, 2)
+LOOK_ZOOMS = (0.75, 0.65, 0.85, 0.7, 0.8)  # one a round
+# Landmarks show under half of a head's tilt: this many degrees are hidden for each one shown.
+HIDDEN_TILT = 1.3
+UPRIGHT_DEGREES, SLIGHT_DEGREES = 3, 12
 OTHER_TILTS = (-50, 50, -95, 95, 180)
 TURN_MARGIN = 0.03
-FINAL_LOOKS = ((0.7, True), (0.85, False))  # zoom, and whether mirrored
+BOX_WIDTH = 82.8  # of a face on the template
 
 
 class YuNet:
@@ -59,24 +60,32 @@ class YuNet:
 
     def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
         """Look again with the face upright, centred and at the size that the network sees best."""
-        face = self._straighten(picture, candidate)
+        # A slight tilt from one pass says more about a cover than about the head.
+        slight = abs(candidate.tilt) < SLIGHT_DEGREES
+        start = _turned(candidate, -candidate.tilt) if slight else candidate
+        face = self._settle(picture, start)
         if face is None or face.probability < SURE:
-            face = self._try_other_tilts(picture, candidate, face)
-        looks = [self._look(picture, face, *settings) for settings in FINAL_LOOKS] if face else []
-        if any(looks) and (face := blend(list(filter(None, looks)))).probability >= ACCEPTED:
+            face = self._try_other_tilts(picture, start, face)
+        if face and face.probability >= ACCEPTED:
             return face
         return candidate if candidate.probability >= CLEAR else None
 
-    def _straighten(self, picture: Picture, face: Detection) -> Detection | None:
-        for upright in UPRIGHT_DEGREES:
-            seen = self._look(picture, face)
-            if seen is None:
-                return None
-            tilt = (seen.tilt - face.tilt + 180) % 360 - 180
-            if abs(tilt) < upright:
+    def _settle(self, picture: Picture, face: Detection) -> Detection | None:
+        """Follow the face until it is upright in the view. A doubtful one gets a second round."""
+        latest, upright = None, []
+        for zoom in LOOK_ZOOMS:
+            # The network leans one way, and the other way in a mirror.
+            looks = [self._look(picture, face, zoom, mirrored) for mirrored in (False, True)]
+            if not any(looks):
                 break
-            face = _turned(seen, np.clip((TILT_GAIN - 1) * tilt, -20, 20))
-        return seen
+            seen = blend(list(filter(None, looks)))
+            tilt = (seen.tilt - face.tilt + 180) % 360 - 180
+            latest = face = _turned(_sized_by_box(seen), min(max(HIDDEN_TILT * tilt, -20), 20))
+            if abs(tilt) < UPRIGHT_DEGREES:
+                upright.append(face)
+                if face.probability >= UNCOVERED or len(upright) == 2:
+                    break
+        return blend(upright) if upright else latest
 
     def _try_other_tilts(
         self, picture: Picture, candidate: Detection, face: Detection | None
@@ -87,12 +96,12 @@ class YuNet:
         to_beat = max(face.probability if face else 0, ACCEPTED)
         if best is None or best.probability < to_beat:
             return face
-        other = self._straighten(picture, best)
-        to_beat = max(to_beat + TURN_MARGIN, candidate.probability, CLEAR + TURN_MARGIN)
+        other = self._settle(picture, best)
+        to_beat = max(max(to_beat, CLEAR) + TURN_MARGIN, candidate.probability)
         return other if other and other.probability > to_beat else face
 
     def _look(
-        self, picture: Picture, face: Detection, zoom: float = LOOK_ZOOM, mirrored: bool = False
+        self, picture: Picture, face: Detection, zoom: float = LOOK_ZOOMS[0], mirrored: bool = False
     ) -> Detection | None:
         placement = window(face.placement, LOOK_SIZE, zoom)
         if mirrored:
@@ -134,3 +143,11 @@ class YuNet:
 
 def _turned(face: Detection, degrees: float) -> Detection:
     return replace(face, placement=window(face.placement, FACE_SIZE, degrees=degrees))
+
+
+def _sized_by_box(face: Detection) -> Detection:
+    """Under a cover the landmarks huddle together, while the box keeps its width. Trust both."""
+    linear, middle = face.placement[:, :2], TEMPLATE.mean(axis=0)
+    resized = linear * np.sqrt(face.extent[0] / BOX_WIDTH / np.hypot(*linear[:, 0]))
+    shift = face.placement[:, 2] + (linear - resized) @ middle
+    return replace(face, placement=np.column_stack([resized, shift]))

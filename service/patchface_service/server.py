@@ -36,6 +36,8 @@ def serve(settings: Settings) -> None:
         app = create_app(settings)
         if first := app.state.service.keys.create_first():
             print(f"Admin API key, shown only this once: {first.key}", flush=True)
+        if settings.require_keys is False:
+            log.warning("API keys are off: whoever can reach the port is an admin.")
         # Requests are what runs in parallel, so each keeps to one core.
         threadpool_limits(1)
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's own copy, which loads later
@@ -66,11 +68,7 @@ def work(settings: Settings) -> None:
 
 
 def backup(settings: Settings, file: Path) -> Summary:
-    if not settings.database_url and not (settings.data_folder / SQLITE_FILE).exists():
-        raise InputError(
-            "nothing_to_back_up",
-            f"There is no patchface data in {settings.home}. Name its folder with --home.",
-        )
+    _check_has_data(settings)
     with closing(connect(settings)) as database:
         migrate(database)
         return write_backup(database, open_artifacts(settings, database), file)
@@ -87,9 +85,18 @@ def restore(settings: Settings, file: Path) -> Summary:
 
 def create_key(settings: Settings, request: KeyRequest) -> NewKey:
     """Straight in the database, for an admin who has lost their key."""
+    _check_has_data(settings)
     with closing(connect(settings)) as database:
         migrate(database)
         return Keyring(settings, database).create(request)
+
+
+def _check_has_data(settings: Settings) -> None:
+    if not settings.database_url and not (settings.data_folder / SQLITE_FILE).exists():
+        raise InputError(
+            "no_data",
+            f"There is no patchface data in {settings.home}. Name its folder with --home.",
+        )
 
 
 def _listen(settings: Settings) -> socket.socket:

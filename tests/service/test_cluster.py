@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 
 from tests.support.cluster import postgres, seaweedfs
@@ -109,6 +110,14 @@ def test_a_revoked_key_stops_working_on_the_other_replica(cluster):
     assert holds_in_time(lambda: ask(cluster.two, headers=headers).status_code == 401)
 
 
+def test_a_replica_that_cannot_read_the_keys_trusts_none(cluster):
+    with psycopg.connect(cluster.database.url) as connection:
+        connection.execute("LOCK TABLE api_keys")
+        assert holds_in_time(lambda: ask(cluster.two).status_code == 503)
+        ok(cluster.two.get("/health"))
+    eventually(lambda: ask(cluster.two).is_success)
+
+
 def test_erasure_leaves_nothing_in_the_bucket_the_caches_or_the_tables(cluster):
     name, one = "Hypatia of Alexandria", cluster.one
     sample = enrol(one, name, *shots(11))["samples"][0]
@@ -169,6 +178,7 @@ def test_everything_carries_on_after_the_database_crashes_in_a_job(cluster):
             assert refusal(ask(http)) == (503, "database_unavailable")
             assert holds_in_time(lambda http=http: http.get("/ready").status_code == 503)
             assert http.get("/health").status_code == 200
+            assert "patchface_database_up 0.0" in http.get("/metrics").text
     finally:
         cluster.database.start()
     eventually(

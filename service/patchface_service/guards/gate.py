@@ -69,8 +69,9 @@ class Gate:
         self, scope: Scope, rule: Rule, target: Target, headers: Mapping[str, str], record: Record
     ) -> None:
         keyring, public = self._service.keys, rule.needs == "nothing"
-        if keyring.stale and not public:
-            await run_in_threadpool(keyring.poll_keys)
+        # Metrics matter most while the database is away, so the last known keys do for them.
+        if keyring.stale and not (public or rule.probe):
+            await run_in_threadpool(keyring.freshen)
         scope["key"] = None
         if not keyring.required:
             check_site(headers, self._service.settings, public=public)

@@ -13,7 +13,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface_service.api.schemas.keys import ApiKey, KeyRequest, NewKey
-from patchface_service.errors import ConflictError, NotFoundError
+from patchface_service.errors import ConflictError, NotFoundError, UnavailableError
 from patchface_service.galleries.roster import row_by_id
 from patchface_service.guards.sites import is_loopback
 from patchface_service.settings import Settings
@@ -21,6 +21,7 @@ from patchface_service.storage.database import Database
 from patchface_service.storage.tables import ApiKeyRow, as_datetime
 
 STALE_SECONDS = 1.5
+PATIENCE_SECONDS = 5
 
 
 class Keyring:
@@ -28,7 +29,7 @@ class Keyring:
         self._database = database
         self._off = settings.require_keys is False
         self._always = not self._off and (settings.require_keys or not is_loopback(settings.host))
-        self._polling = threading.Lock()
+        self._polling = threading.RLock()
         self.poll_keys()
 
     @property
@@ -46,6 +47,18 @@ class Keyring:
             with self._database.read() as session:
                 self._by_hash = {row.hash: _describe(row) for row in _rows(session)}
             self._polled_at = started
+
+    def freshen(self) -> None:
+        """For a request, which must not line up behind a database that hangs."""
+        if not self._polling.acquire(timeout=PATIENCE_SECONDS):
+            raise UnavailableError(
+                "database_unavailable", "The database is not answering. Try again shortly."
+            )
+        try:
+            if self.stale:
+                self.poll_keys()
+        finally:
+            self._polling.release()
 
     def find(self, secret: str) -> ApiKey | None:
         return self._by_hash.get(_hash(secret))

@@ -4,6 +4,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from fastapi.testclient import TestClient
 
+from patchface.errors import InputError
 from patchface_service import server
 from patchface_service.api.schemas.keys import KeyRequest
 from patchface_service.app import create_app
@@ -178,8 +179,11 @@ def test_nobody_can_lock_themselves_out_or_reopen_the_service(tmp_path, no_weigh
         ok(http.delete(f"/keys/{first['id']}"))
 
 
-def test_a_lost_key_is_replaced_through_the_database(admin, home, no_weights):
-    key = server.create_key(settings_for(home, no_weights), KeyRequest(name="b", scopes=["admin"]))
+def test_a_lost_key_is_replaced_through_the_database(admin, home, no_weights, tmp_path):
+    request = KeyRequest(name="recovered", scopes=["admin"])
+    with pytest.raises(InputError, match="no patchface data"):
+        server.create_key(settings_for(tmp_path, no_weights), request)
+    key = server.create_key(settings_for(home, no_weights), request)
     eventually(lambda: admin.get("/keys", headers=bearer(dict(key))).is_success)
 
 
@@ -193,7 +197,8 @@ def test_beyond_loopback_it_is_closed_and_makes_one_admin_key(tmp_path, no_weigh
 
 
 def test_the_switch_turns_keys_off_even_when_there_are_some(tmp_path, no_weights):
-    server.create_key(settings_for(tmp_path, no_weights), KeyRequest(name="a", scopes=["admin"]))
+    with in_process(tmp_path, no_weights) as http:
+        new_key(http, "admin")
     with in_process(tmp_path, no_weights, host="0.0.0.0", require_keys=False) as http:
         ok(http.get("/subjects"))
         answer = http.post("/keys", json={"name": "b", "scopes": ["admin"]})

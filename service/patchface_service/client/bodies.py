@@ -1,7 +1,8 @@
-"""Images, vectors and files, as the bodies of requests."""
+"""Images, vectors and files, as the bodies of requests and answers."""
 
 import os
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -29,6 +30,24 @@ def probes_body(probes: Sequence[Probe], **fields: str) -> dict[str, Any]:
     }
 
 
+def file_body(path: Path) -> dict[str, Any]:
+    size = str(path.stat().st_size)
+    headers = {"Content-Type": "application/octet-stream", "Content-Length": size}
+    return {"content": _FileChunks(path), "headers": headers}
+
+
+def write_file(path: Path, chunks: Iterable[bytes]) -> None:
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            partial = Path(scratch) / "partial"
+            partial.touch(mode=0o600)
+            with partial.open("wb") as file:
+                file.writelines(chunks)
+            partial.replace(path)
+    except OSError as error:
+        raise InputError("file_unwritable", f"Cannot write {path}: {error.strerror}.") from error
+
+
 def read_file(path: Path) -> bytes:
     try:
         return path.read_bytes()
@@ -51,7 +70,7 @@ def _numbers(vector: Any) -> list[float]:
 
 
 @dataclass(frozen=True)
-class FileChunks:
+class _FileChunks:
     """A file of any size as a body. Unlike an open file, it can be sent again after a 503."""
 
     path: Path

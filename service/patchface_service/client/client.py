@@ -1,6 +1,5 @@
 """One method a route. Answers are the server's own pydantic models."""
 
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +21,7 @@ from patchface_service.api.schemas.galleries import (
 from patchface_service.api.schemas.keys import ApiKey, KeyList, NewKey
 from patchface_service.api.schemas.status import Health, Readiness
 from patchface_service.api.schemas.training import Job, JobList, ModelList, ModelVersion
-from patchface_service.client.bodies import FileChunks, Probe, probes_body
+from patchface_service.client.bodies import Probe, file_body, probes_body, write_file
 from patchface_service.client.connection import Answer, Connection
 
 POLL_SECONDS = 0.2
@@ -166,22 +165,12 @@ class Client:
     def export_model(self, id: str, file: str | Path) -> None:
         """The file appears whole or not at all, readable by its owner only."""
         path, query = _path("models", id, "file"), {"gallery": self.gallery}
-        with (
-            self._connection.stream("GET", path, query=query) as response,
-            tempfile.TemporaryDirectory(dir=Path(file).parent) as scratch,
-        ):
-            partial = Path(scratch) / "model"
-            partial.touch(mode=0o600)
-            with partial.open("wb") as written:
-                written.writelines(response.iter_bytes())
-            partial.replace(file)
+        with self._connection.stream("GET", path, query=query) as response:
+            write_file(Path(file), response.iter_bytes())
 
     def import_model(self, file: str | Path) -> ModelVersion:
         """Into an empty gallery, which becomes read-only."""
-        size = Path(file).stat().st_size
-        headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
-        body = {"content": FileChunks(Path(file)), "headers": headers}
-        return self._ask(ModelVersion, "POST", "/models", body)
+        return self._ask(ModelVersion, "POST", "/models", file_body(Path(file)))
 
     def keys(self) -> list[ApiKey]:
         return self._connection.ask(KeyList, "GET", "/keys").keys

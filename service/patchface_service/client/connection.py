@@ -1,7 +1,7 @@
 """Sends requests, waits out a busy server, and turns every failure into a PatchfaceError."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from time import sleep
 from typing import Any, TypeVar
 
@@ -38,10 +38,7 @@ class UnreachableError(PatchfaceError):
 
 class Connection:
     def __init__(self, url: str, key: str | None, timeout: float, retries: int) -> None:
-        try:
-            base = httpx.URL(url if "://" in url else f"http://{url}")
-        except httpx.InvalidURL as error:
-            raise InputError("invalid_url", f"The server's URL is malformed: {error}.") from error
+        base = _parse_url(url)
         key = (key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError("invalid_key", "The API key holds stray characters. Copy it again.")
@@ -113,3 +110,12 @@ class Connection:
                 "unexpected_answer", f"{detail}. Check the URL, and any proxy.", status=status
             )
         return ServerError(problem.code, problem.detail, problem.model_extra, status)
+
+
+def _parse_url(text: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(text if "://" in text else f"http://{text}")
+        # A larger port would wrap around, and reach some other program.
+        if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16:
+            return url
+    raise InputError("invalid_url", "The server's URL must look like http://127.0.0.1:8000.")

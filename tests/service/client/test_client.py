@@ -112,6 +112,7 @@ def test_an_error_carries_the_servers_cause(enrolled):
 def test_status(client):
     assert client.health().detector == "haar"
     assert client.ready().status == "ready"
+    assert "# TYPE patchface_" in client.metrics()
 
 
 def test_faces_for_this_machine_bypass_a_proxy(server, monkeypatch):

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from patchface.errors import InputError
 from patchface_service.client import Client, ServerError, UnreachableError
 from tests.support.service import free_port
 
@@ -68,3 +69,9 @@ def test_an_unreachable_server_is_named_without_its_password():
     address = f"127.0.0.1:{free_port()}"
     with pytest.raises(UnreachableError, match=f"http://{address}"):
         Client(f"http://me:secret@{address}").health()
+
+
+@pytest.mark.parametrize("url", ["", "http://", "ftp://localhost", "localhost:99999", "http://a:b"])
+def test_a_malformed_url_is_refused_before_anything_is_sent(url):
+    with pytest.raises(InputError, match="must look like"):
+        Client(url)

@@ -66,7 +66,7 @@ def test_awkward_galleries_still_name_their_people(method, params, gallery):
 @every_method
 def test_blank_images_match_nobody_even_when_some_are_enrolled(method, params):
     blanks = [np.full((101, 77), level, np.uint8) for level in (0, 37, 255)]
-    scores = train({"a": blanks[:1], "b": blanks}, method, params).score(blanks)
+    scores = train({"a": blanks[:1], "b": blanks}, method, params).engine.score(blanks)
     assert np.isfinite(scores.ranking).all()
     assert (scores.match == 0).all()
     assert not any(answer.subject for answer in train(GALLERY, method, params).identify(blanks))

@@ -80,7 +80,7 @@ async function upload(api, photos, skipped, card, refresh) {
       await refresh();
     };
     const retry = error.code === "several_faces" && button("Use the largest", useLargest);
-    const item = line(photo.label, error.message, retry);
+    const item = line(photo.label, error.message.replace(`${photo.file.name}: `, ""), retry);
     return item;
   }
 

@@ -46,3 +46,8 @@ def vision(weights):
 @pytest.fixture(scope="session")
 def haar_vision(no_weights):
     return Vision(no_weights)
+
+
+@pytest.fixture(params=["vision", "haar_vision"])
+def any_vision(request):
+    return request.getfixturevalue(request.param)

@@ -1,5 +1,7 @@
 """The 112x112 template that every face is aligned to, and the warps onto it."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from patchface.vision.colour import as_rgb
 FACE_SIZE = 112
 # A warp that steps over more pixels than this would alias, so it is supersampled.
 MAX_PLAIN_STEP = 1.4
+MAX_SUPERSAMPLING = 8
 # Where SFace expects the eyes, the nose's tip and the mouth's corners, from left to right.
 TEMPLATE = 0.5 + np.array(
     [
@@ -23,9 +26,10 @@ TEMPLATE = 0.5 + np.array(
 def fit_similarity(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The (2, 3) rotation, scale and shift that best take (n, 2) points to n others."""
     start, end = source @ [1, 1j], target @ [1, 1j]
-    centred = start - start.mean()
+    start_mean, end_mean = start.sum() / len(start), end.sum() / len(end)
+    centred = start - start_mean
     turn = np.vdot(centred, end) / np.vdot(centred, centred)
-    shift = end.mean() - turn * start.mean()
+    shift = end_mean - turn * start_mean
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
@@ -44,14 +48,13 @@ def window(placement: np.ndarray, size: int, zoom: float = 1, degrees: float = 0
 
 def warp(pixels: np.ndarray, placement: np.ndarray, size: int) -> np.ndarray:
     """A size x size image whose point p shows `pixels` at placement @ p, and black beyond them."""
-    if np.hypot(*placement[:, :2]).max() > MAX_PLAIN_STEP:
-        doubled = warp(pixels, placement / [2, 2, 1], 2 * size)
-        return cv2.resize(doubled, (size, size), interpolation=cv2.INTER_AREA)
-    linear = placement[:, :2]
+    finer = min(math.ceil(np.hypot(*placement[:, :2]).max() / MAX_PLAIN_STEP), MAX_SUPERSAMPLING)
+    linear = placement[:, :2] / finer
     # OpenCV puts a pixel's centre, not its corner, on whole coordinates.
     shift = placement[:, 2] + linear.sum(axis=1) / 2 - 0.5
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(pixels, np.column_stack([linear, shift]), (size, size), flags=flags)
+    view = cv2.warpAffine(pixels, np.column_stack([linear, shift]), [finer * size] * 2, flags=flags)
+    return view if finer == 1 else cv2.resize(view, (size, size), interpolation=cv2.INTER_AREA)
 
 
 def warp_crop(crop: np.ndarray, alignment: np.ndarray) -> np.ndarray:

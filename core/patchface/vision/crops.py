@@ -30,9 +30,8 @@ def crop_alignment(crops: Sequence[np.ndarray], detector: Detector) -> np.ndarra
     x, y, log_height, tilt, log_aspect = np.rint(np.median(framings, axis=0) / GRID) * GRID
     # In units of the crop's height.
     aspect, height = np.exp(log_aspect), np.exp(log_height)
-    upright = np.column_stack(
-        [np.eye(2) * height / FACE_SIZE, np.array([x * aspect, y]) - height / 2]
-    )
+    corner = np.array([x * aspect, y]) - height / 2
+    upright = np.column_stack([np.eye(2) * height / FACE_SIZE, corner])
     placement = window(upright, FACE_SIZE, degrees=tilt)
     return cv2.invertAffineTransform(placement / [[aspect], [1]])
 

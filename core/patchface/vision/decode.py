@@ -102,6 +102,9 @@ def decode(image: Image.Image, reduction: int = 1) -> Decoded:
 
 def looks_like_image(start: bytes) -> bool:
     """Whether a file's first bytes are those of a supported format."""
+    # BMP's signature is two letters, with which text may start too. Its header holds zeros.
+    if start.startswith(b"BM") and 0 not in start:
+        return False
     Image.init()
     signatures = (Image.OPEN[name][1] for name in FORMATS)
     return any(accepts and accepts(start) is True for accepts in signatures)

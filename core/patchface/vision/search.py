@@ -1,6 +1,7 @@
 """Where a detector is pointed, so that faces of every size are found at the least cost."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Protocol
 
 import numpy as np
@@ -13,13 +14,17 @@ from patchface.vision.picture import Picture
 # Sizes in pixels of the image that is scanned.
 LARGEST_FACE = 320
 SMALL_FACE = 32
+TILE_STEP, TILE_OVERLAP = 704, 96
 WHOLE_SIZE = 192
+
+GROUP = 4  # faces
+LIKELY = 0.6  # a detector's probability
 WHOLE_TILTS = (-30, 30, -60, 60, -90, 90)
 
 
 class Detector(Protocol):
     def scan(self, pixels: np.ndarray) -> list[Detection]:
-        """Likely faces, roughly placed."""
+        """Possible faces, roughly placed."""
 
     def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
         """The candidate placed with care, if it is a face."""
@@ -36,25 +41,51 @@ def find_faces(picture: Picture, detector: Detector, max_faces: int) -> list[Det
 def _attempts(picture: Picture, detector: Detector) -> Iterator[list[Detection]]:
     """Candidates, from the usual search to those that only matter when it finds nobody."""
     level = picture.overview_level
-    overview = _scan_level(picture, detector, level)
-    # Where some faces are small, others may be smaller still.
-    crowded = any(face.extent.max() < SMALL_FACE * level for face in overview)
+    found = _scan_level(picture, detector, level)
+    # In a group, or where some faces are small, others may be smaller still.
+    crowded = len(found) >= GROUP or _any_small(found, level)
     coarse = level
     while max(picture.size) > LARGEST_FACE * coarse:
         coarse *= 4
-        overview += _scan_level(picture, detector, coarse)
-    if level > 1 and crowded:
-        overview += _scan_level(picture, detector, level // 2)
-    yield overview
+        found += _scan_level(picture, detector, coarse)
+    yield found + _scan_finer(picture, detector) if crowded else found
     yield scan_whole(picture, detector, [0])
-    if level > 1 and not crowded:
-        yield _scan_level(picture, detector, level // 2)
+    if not crowded:
+        yield _scan_finer(picture, detector)
     yield scan_whole(picture, detector, WHOLE_TILTS)
+
+
+def _any_small(faces: Iterable[Detection], level: int) -> bool:
+    return any(face.extent.max() < SMALL_FACE * level for face in faces)
 
 
 def _scan_level(picture: Picture, detector: Detector, level: int) -> list[Detection]:
     pixels = picture.level(level)
     return [face.moved(np.eye(2, 3) * picture.scale_of(pixels)) for face in detector.scan(pixels)]
+
+
+def _scan_finer(picture: Picture, detector: Detector) -> list[Detection]:
+    """The level below the overview, and the next if that one is full of small faces."""
+    level = picture.overview_level // 2
+    if level == 0:
+        return []
+    picture.level(max(level // 2, 1))  # Small faces are cut from there: one decoding for both.
+    found = list(_scan_tiles(picture, detector, level))
+    if level > 1 and _any_small((face for face in found if face.probability >= LIKELY), level):
+        found += _scan_tiles(picture, detector, level // 2)
+    return found
+
+
+def _scan_tiles(picture: Picture, detector: Detector, level: int) -> Iterator[Detection]:
+    """The faces that are small enough to lie whole in some tile. Tiles bound the memory."""
+    pixels = picture.level(level)
+    scale = picture.scale_of(pixels)
+    tops, lefts = (range(0, max(side - TILE_OVERLAP, 1), TILE_STEP) for side in pixels.shape[:2])
+    for top, left in product(tops, lefts):
+        tile = pixels[top:, left:][: TILE_STEP + TILE_OVERLAP, : TILE_STEP + TILE_OVERLAP]
+        for face in detector.scan(tile):
+            if face.extent.max() <= TILE_OVERLAP:
+                yield face.moved(np.array([[1, 0, left], [0, 1, top]]) * scale)
 
 
 def scan_whole(picture: Picture, detector: Detector, tilts: Iterable[int]) -> list[Detection]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
-import onnxruntime
 
 from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity, mirror, window
 from patchface.vision.colour import as_rgb
@@ -13,9 +12,9 @@ from patchface.vision.picture import Picture
 from patchface.vision.runtime import dequantise, open_session
 
 STRIDES = (8, 16, 32)
-LARGE_PASS_AREA = 1_000_000
 
 # Probabilities.
+HINT = 0.25  # perhaps a face that is too small to see at this scale
 CANDIDATE = 0.45  # worth a closer look
 ACCEPTED = 0.72  # a face, on that look
 CLEAR = 0.82  # a face, whatever that look says
@@ -42,12 +41,10 @@ class YuNet:
         for output in model.graph.output:
             output.type.tensor_type.ClearField("shape")
         self._session = open_session(model, threads)
-        self._release_memory = onnxruntime.RunOptions()
-        self._release_memory.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
-    def scan(self, pixels: np.ndarray) -> list[Detection]:
-        """Likely faces of about 10 to 300 pixels, surest first, from one pass of the network."""
-        probability, centre, extent, landmarks = self._cells(pixels)
+    def scan(self, pixels: np.ndarray, least: float = HINT) -> list[Detection]:
+        """Possible faces of about 10 to 300 pixels, surest first, from one pass of the network."""
+        probability, centre, extent, landmarks = self._cells(pixels, least)
         found = []
         for cells in overlapping(centre, extent):
             # Neighbouring cells see the same face, and their mean is steadier than the best one.
@@ -60,6 +57,8 @@ class YuNet:
 
     def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
         """Look again with the face upright, centred and at the size that the network sees best."""
+        if candidate.probability < CANDIDATE:
+            return None
         # A slight tilt from one pass says more about a cover than about the head.
         slight = abs(candidate.tilt) < SLIGHT_DEGREES
         start = _turned(candidate, -candidate.tilt) if slight else candidate
@@ -106,25 +105,24 @@ class YuNet:
         placement = window(face.placement, LOOK_SIZE, zoom)
         if mirrored:
             placement = placement @ mirror(LOOK_SIZE)
-        for seen in self.scan(picture.view(placement, LOOK_SIZE, LOOK_STRETCH)):
+        for seen in self.scan(picture.view(placement, LOOK_SIZE, LOOK_STRETCH), CANDIDATE):
             if np.hypot(*(seen.centre - LOOK_SIZE / 2)) < LOOK_SIZE / 4:
                 if mirrored:
                     seen = replace(seen, placement=seen.placement @ mirror(FACE_SIZE))
                 return seen.moved(placement)
         return None
 
-    def _cells(self, pixels: np.ndarray) -> list[np.ndarray]:
+    def _cells(self, pixels: np.ndarray, least: float) -> list[np.ndarray]:
         """Probability (n,), centre (n, 2), extent (n, 2) and landmarks (n, 10), surest first."""
         height, width = pixels.shape[:2]
         bgr = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
         bgr[0, ::-1, :height, :width] = as_rgb(pixels).transpose(2, 0, 1)
-        options = self._release_memory if height * width > LARGE_PASS_AREA else None
-        outputs = self._session.run(None, {"input": bgr}, options)
+        outputs = self._session.run(None, {"input": bgr})
         is_face, is_object, boxes, landmarks = (
             np.concatenate(outputs[first : first + 3], axis=1)[0] for first in (0, 3, 6, 9)
         )
         probability = np.sqrt(is_face * is_object)[:, 0]
-        cells = np.flatnonzero(probability >= CANDIDATE)
+        cells = np.flatnonzero(probability >= least)
         cells = cells[np.argsort(-probability[cells], kind="stable")]
 
         # The cells of the three grids follow each other, row by row.

@@ -54,10 +54,10 @@ def _heat(patches: Patches) -> np.ndarray:
     weight = spread(patches.weight) / np.maximum(cover, 1e-6)
     # A few heavy patches must not leave all the others dark.
     heat = (weight / max(np.quantile(weight, 0.95), 1e-12)).clip(0, 1) ** 0.7
-    colours = cv2.applyColorMap(np.uint8(235 * heat), cv2.COLORMAP_INFERNO)[..., ::-1]
+    colours = cv2.applyColorMap((235 * heat).astype(np.uint8), cv2.COLORMAP_INFERNO)[..., ::-1]
     from_middle = (2 * centres - 1) ** 6
     fade = (3 * (1 - (from_middle[:, None] + from_middle) ** 0.5)).clip(0, 1)
-    opacity = np.uint8(255 * HEAT_OPACITY * cover.clip(0, 1) * fade)
+    opacity = (255 * HEAT_OPACITY * cover.clip(0, 1) * fade).astype(np.uint8)
     return np.dstack([colours, opacity])
 
 

@@ -41,7 +41,7 @@ class Haar:
         squares, hits = self._cascades.by_name[FACE_CASCADES[0]].detectMultiScale2(
             as_grey(pixels), 1.15, 1, minSize=(24, 24)
         )
-        return [_as_face(square, count) for square, count in zip(squares, hits, strict=True)]
+        return [_as_face(*each) for each in zip(np.asarray(squares), hits, strict=True)]
 
     def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
         """Look again at several tilts, and then find the eyes."""

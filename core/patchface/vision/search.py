@@ -18,7 +18,7 @@ TILE_STEP, TILE_OVERLAP = 704, 96
 WHOLE_SIZE = 192
 
 GROUP = 4  # faces
-LIKELY = 0.6  # a detector's probability
+POSSIBLE, LIKELY = 0.2, 0.6  # a detector's probabilities
 WHOLE_TILTS = (-30, 30, -60, 60, -90, 90)
 
 
@@ -43,7 +43,8 @@ def _attempts(picture: Picture, detector: Detector) -> Iterator[list[Detection]]
     level = picture.overview_level
     found = _scan_level(picture, detector, level)
     # In a group, or where some faces are small, others may be smaller still.
-    crowded = len(found) >= GROUP or _any_small(found, level)
+    hints = [face for face in found if face.probability >= POSSIBLE]
+    crowded = len(hints) >= GROUP or _any_small(hints, level)
     coarse = level
     while max(picture.size) > LARGEST_FACE * coarse:
         coarse *= 4

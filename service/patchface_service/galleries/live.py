@@ -111,8 +111,9 @@ class LiveGalleries:
         try:
             self.current(name, newest_model=True)
         except PatchfaceError as error:
-            if not failed_before:
-                log.warning("The gallery %r cannot be served: %s", name, error)
+            # A database that is away fails no slot, and `poll` has reported it.
+            if self._slots[name].failed_at and not failed_before:
+                log.warning("A gallery cannot be served: %s", error)
 
     def _catch_up(self, row: GalleryRow, old: Served | None) -> Served:
         vision = self._weights.vision

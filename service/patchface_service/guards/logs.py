@@ -20,6 +20,7 @@ def start_logging(settings: Settings) -> None:
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("patchface_service").setLevel(settings.log_level.upper())
+    logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds one of its own
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # It quotes bad bodies.
 
 

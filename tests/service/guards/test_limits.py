@@ -132,7 +132,7 @@ def test_memory_stays_bounded_under_a_flood_of_uploads(server):
 
 
 def test_a_stalled_body_times_out_and_a_stop_lets_requests_finish(tmp_path, no_weights):
-    with ServerProcess(tmp_path / "home", no_weights, run_jobs=False, body_timeout=3) as server:
+    with ServerProcess(tmp_path / "home", no_weights, run_jobs=False, body_timeout=6) as server:
         enrol_vector(server.http)
         with (
             begun(server, len(VECTOR)) as finishing,

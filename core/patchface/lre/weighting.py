@@ -81,19 +81,20 @@ def learn_weights(
         return float(np.mean(votes.argmax(axis=1) != labels))
 
     errors = [training_error(path[-1]) for path in paths]
-    # The budgets ascend. A tie goes to the largest, which spreads over more patches.
-    best = int(np.flatnonzero(np.equal(errors, min(errors)))[-1])
-    alpha = paths[best][-1]
+    tied = np.flatnonzero(np.equal(errors, min(errors)))
+    best = tied[-1]
     details: dict[str, Any] = {
         "budget": sorted(params.budgets)[best],
         "training_error": errors[best],
-        "log_loss": log_loss(margins, alpha),
+        "log_loss": log_loss(margins, paths[best][-1]),
     }
     if isinstance(params, BoostedLreParams):
         details["boosting"] = [
             {"training_error": training_error(step), "log_loss": log_loss(margins, step)}
             for step in paths[best]
         ]
+    # The training error cannot choose among tied budgets, and their mean rests on more patches.
+    alpha = np.mean([paths[each][-1] / max(paths[each][-1].sum(), 1e-12) for each in tied], axis=0)
     if errors[best] == 0 and np.count_nonzero(alpha) < TOO_FEW_PATCHES:
         # On near-identical photos any one patch looks perfect, and Eq. 19 would stake all on it.
         runners_up = np.argsort(-margins.mean(axis=0), kind="stable")[:RUNNERS_UP]

@@ -35,7 +35,8 @@ class Embeddings:
     digests: np.ndarray  # (V,): of each view's pixels, so that a later training can reuse it
 
 
-NO_EMBEDDINGS = Embeddings(*np.empty((2, 0, LENGTH), np.float32), np.empty(0, np.int64))
+_NONE = np.empty((0, LENGTH), np.float32)
+NO_EMBEDDINGS = Embeddings(_NONE, _NONE, np.empty(0, np.int64))
 
 
 @dataclass(frozen=True)

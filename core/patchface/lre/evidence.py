@@ -26,12 +26,20 @@ class Prior:
 # The patches' level varies from one camera to the next, so their priors' means are set high, and
 # count only where nobody else is enrolled.
 GRADIENT_PRIOR = Prior(mean=-0.2, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
-PIXEL_PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
+PIXEL_PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.2, deviation_weight=6)
 EMBEDDING_PRIOR = Prior(mean=0.12, mean_weight=4, deviation=0.095, deviation_weight=16)
 
 
-def patch_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(T, n, K) residuals, (K, 2) chance levels and (T, n) weights to (n, K) log evidence."""
+def pixel_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(T, n, K) residuals, (K, 2) chance levels and (T, n) weights to (n, K) log evidence.
+
+    Raw patches differ too much in level to be judged one by one, so this is their weighted mean.
+    """
+    return -over_patches(np.log(residuals), weights) - chance[:, 0]
+
+
+def gradient_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """As `pixel_evidence`, but only the patches that are telling count."""
     excess = np.log(residuals)
     excess *= -1 / chance[:, 1]
     excess -= chance[:, 0] / chance[:, 1] + TELLING_AT
@@ -39,8 +47,12 @@ def patch_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarra
     soft = np.clip(excess, -20, 20)
     np.log(np.add(np.exp(soft, out=soft), 1, out=soft), out=soft)
     np.maximum(soft, excess, out=soft)
-    total = (weights.T[:, None, :] @ soft.swapaxes(0, 1))[:, 0]
-    return np.log(total + 0.01)
+    return np.log(over_patches(soft, weights) + 0.01)
+
+
+def over_patches(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The (n, K) sums of (T, n, K) values under (T, n) weights."""
+    return (weights.T[:, None, :] @ values.swapaxes(0, 1))[:, 0]
 
 
 def standardised(

@@ -11,7 +11,9 @@ from patchface.lre.evidence import (
     EMBEDDING_PRIOR,
     GRADIENT_PRIOR,
     PIXEL_PRIOR,
-    patch_evidence,
+    gradient_evidence,
+    over_patches,
+    pixel_evidence,
     standardised,
 )
 from patchface.lre.fusion import Fusion
@@ -91,15 +93,20 @@ class Scorer:
         if self.shortlists:
             cosines = self._cosines(faces, trust, everyone, own) if self.embedder else None
             people, cohort = shortlist(
-                self.roster, points, trust.weights, cosines, own and own.person
+                self.roster, points, trust.weights, cosines, own.person if own else None
             )
         squared = self._residuals(points, people)
         absent = np.zeros(squared.shape[1:], bool)
         if own:
             absent = people == own.person[:, None]
             squared[:, absent] = own.residuals
-        evidence = patch_evidence(squared, self.roster.chance[people], trust.weights)
-        prior = GRADIENT_PRIOR if self.shared.encoder.gradients else PIXEL_PRIOR
+        chance, weights = self.roster.chance[people], trust.weights
+        if isinstance(self.params, LreParams):
+            votes = over_patches(patch_posteriors(squared), weights)
+            evidence, prior = pixel_evidence(squared, chance, weights), PIXEL_PRIOR
+        else:
+            votes = None
+            evidence, prior = gradient_evidence(squared, chance, weights), GRADIENT_PRIOR
         patches = standardised(evidence, cohort, absent, prior)
 
         embedded = (patches.max(axis=1) < decisive) & (self.embedder is not None)
@@ -109,9 +116,6 @@ class Scorer:
             embedding[embedded] = standardised(
                 cosines[:, people], cohort, absent[embedded], EMBEDDING_PRIOR
             )
-        votes = None
-        if isinstance(self.params, LreParams):
-            votes = np.einsum("tn,tnk->nk", trust.weights, patch_posteriors(squared))
         return Comparison(people, trust, patches, embedding, embedded, votes)
 
     def _read(self, faces: Sequence[Sample]) -> tuple[np.ndarray, Trust]:
@@ -147,7 +151,7 @@ class Scorer:
     ) -> np.ndarray:
         """(wanted probes, K), each against the templates under the cover that it seems to wear."""
         assert self.embedder
-        rows = np.flatnonzero(wanted)
+        rows = np.flatnonzero(wanted).tolist()
         embeddings = own.embeddings if own else self.embedder.of_probes([faces[i] for i in rows])
         covers = self.embedder.templates_for(self.shared.encoder.layout.boxes, trust.gfc[:, rows])
         cosines = np.empty((len(rows), len(self.roster)), np.float32)

@@ -117,7 +117,7 @@ def _checksum(metadata: str, arrays: dict[str, np.ndarray]) -> int:
     checksum = zlib.crc32(metadata.encode())
     for name, array in arrays.items():
         checksum = zlib.crc32(f"{name}{array.dtype.str}{array.shape}".encode(), checksum)
-        checksum = zlib.crc32(array.reshape(-1).view(np.uint8), checksum)
+        checksum = zlib.crc32(array.reshape(-1).view(np.uint8).data, checksum)
     return checksum
 
 

@@ -12,9 +12,8 @@ run: $(VENV)/.has-service
 demo: $(VENV)/.has-service
 	$(BIN)/patchface demo $(ARGS)
 
-# Your own PATCHFACE_* variables could point the tests at a real database.
 test: dev
-	env $(addprefix -u ,$(filter PATCHFACE_%,$(.VARIABLES))) OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
 		$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: dev

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,10 @@ from patchface.vision.orl import fetch_orl
 from patchface.vision.weights import has_weights
 
 CHECKOUT = Path(__file__).parent.parent
+
+# Your own settings could point the tests at a real database.
+for name in [name for name in os.environ if name.startswith("PATCHFACE_")]:
+    del os.environ[name]
 
 
 @pytest.fixture(scope="session")

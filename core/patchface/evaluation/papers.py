@@ -62,7 +62,7 @@ class Column:
 class Table:
     title: str
     columns: list[Column]
-    rows: printed.Rows  # by "method", "method projection", or "method default" for its own features
+    rows: printed.Rows
 
     def jobs(self, row: str) -> list[Job]:
         """One for each column that the paper fills."""
@@ -78,21 +78,25 @@ class Table:
                 + (f" ({figure})" if figure else "")
                 for result, column, figure in zip(found, self.columns, theirs, strict=False)
             ]
-            seeds = "/".join(sorted({str(len(result.seeds)) for result in found if result}))
-            if seeds:
+            counts = [str(len(result.seeds)) for result in found if result]
+            if counts:
+                seeds = ", ".join(counts if len(set(counts)) > 1 else counts[:1])
                 lines.append([row, *cells, *[""] * (len(self.columns) - len(cells)), seeds])
         return markdown(["Method", *(column.heading for column in self.columns), "Seeds"], lines)
 
 
 def _job(row: str, column: Column) -> Job:
-    method, _, projection = row.partition(" ")
+    method, _, variant = row.partition(" ")
     params = paper_params(column.protocol, method)
-    if projection == "default":
-        params = {}
-    elif projection:
-        params["projection"] = projection
-    if projection == "random":  # Tables 2 and 3 give the holistic baseline 400 dimensions.
-        params["dimensions"] = 400
+    match variant:
+        case "default":
+            params = {}
+        case "printed":
+            params["gfc_scale"] = "printed"
+        case "random":  # Tables 2 and 3 give it 400 dimensions, and the sweeps set their own.
+            params |= {"projection": "random", "dimensions": 400}
+        case "lda":
+            params["projection"] = "lda"
     job = Job(PROTOCOLS[column.protocol], method, params)
     # The paper lists whole patches under 200 dimensions.
     if column.dimensions is None or (method in LRE_FAMILY and column.dimensions == 200):

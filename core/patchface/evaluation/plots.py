@@ -25,10 +25,11 @@ def prepare_plots(folder: Path) -> None:
 
 def save_plots(results: Sequence[Result], folder: Path) -> list[Path]:
     """One file for each protocol and kind of plot, and a patch map for each method with patches."""
-    prepare_plots(folder)
-    from matplotlib import rc_context
+    from matplotlib import cycler, rc_context
+    from matplotlib.colors import TABLEAU_COLORS
     from matplotlib.figure import Figure
 
+    prepare_plots(folder)
     drawings: list[tuple[str, Callable[[Axes, list[Result]], None], list[Result]]] = []
     for protocol in dict.fromkeys(result.protocol for result in results):
         own = [result for result in results if result.protocol == protocol]
@@ -37,19 +38,20 @@ def save_plots(results: Sequence[Result], folder: Path) -> list[Path]:
         drawings += [(f"{protocol}-patches-{m}", _patches, [r]) for m, r in last_of_each.items()]
 
     files = []
+    styles = cycler(linestyle=["-", "--", ":", "-."]) * cycler(color=TABLEAU_COLORS)
     # A folder's name is text, even with dollar signs in it.
-    with rc_context({"text.parse_math": False}):
+    with rc_context({"text.parse_math": False, "axes.prop_cycle": styles}):
         for name, draw, own in drawings:
-            figure = Figure(figsize=(7, 5), layout="constrained")
+            figure = Figure(figsize=(7, 5))
             axes = figure.subplots()
             draw(axes, own)
             if axes.lines:
-                figure.legend(loc="outside lower center", fontsize="small", frameon=False)
+                axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
                 axes.grid(alpha=0.3)
             if axes.has_data():
                 axes.set_title(name)
                 files.append(folder / f"{name}.png")
-                figure.savefig(files[-1], dpi=130)
+                figure.savefig(files[-1], dpi=130, bbox_inches="tight")
     return files
 
 
@@ -60,7 +62,7 @@ def _label(result: Result, probes: str) -> str:
 def _cmc(axes: Axes, results: list[Result]) -> None:
     for result in results:
         for name, own in result.sets.items():
-            axes.plot(range(1, len(own.cmc) + 1), own.cmc, ".-", label=_label(result, name))
+            axes.plot(range(1, len(own.cmc) + 1), own.cmc, marker=".", label=_label(result, name))
     axes.set(xlabel="Rank", ylabel="Probes whose person is within the rank (%)")
     axes.locator_params(axis="x", integer=True)
 
@@ -70,7 +72,7 @@ def _occlusion(axes: Axes, results: list[Result]) -> None:
         if len(result.sets) > 1:
             figures = [own.full["rank1"] for own in result.sets.values()]
             means, spreads = [f.mean for f in figures], [f.spread or 0 for f in figures]
-            axes.errorbar(list(result.sets), means, spreads, fmt=".-", label=result.label)
+            axes.errorbar(list(result.sets), means, spreads, marker=".", label=result.label)
     axes.set(xlabel="Cover, or the blocks' side in pixels", ylabel="Rank-1 (%)")
 
 
@@ -79,7 +81,7 @@ def _strangers(axes: Axes, results: list[Result]) -> None:
         for name, own in result.sets.items():
             if own.fnir_by_fpir:
                 fpirs, fnirs = zip(*own.fnir_by_fpir, strict=True)
-                (line,) = axes.plot(fpirs, fnirs, "-", label=_label(result, name))
+                (line,) = axes.plot(fpirs, fnirs, label=_label(result, name))
                 default = own.full["fpir"].mean, own.full["fnir"].mean
                 axes.plot(*default, "o", color=line.get_color())
     axes.set_xscale("symlog", linthresh=0.1)
@@ -97,7 +99,7 @@ def _dimensions(axes: Axes, results: list[Result]) -> None:
                 lines.setdefault(_label(unswept, name), {})[dimensions] = own.full["rank1"].mean
     for label, points in lines.items():
         if len(points) > 1:
-            axes.plot(*zip(*sorted(points.items()), strict=True), ".-", label=label)
+            axes.plot(*zip(*sorted(points.items()), strict=True), marker=".", label=label)
     axes.set(xlabel="Dimensions", ylabel="Rank-1 (%)")
 
 
@@ -105,7 +107,7 @@ def _boosting(axes: Axes, results: list[Result]) -> None:
     for result in results:
         if steps := result.details.get("boosting"):
             errors = [100 * step["training_error"] for step in steps]
-            axes.plot(range(1, len(errors) + 1), errors, ".-", label=result.label)
+            axes.plot(range(1, len(errors) + 1), errors, marker=".", label=result.label)
     axes.set(xlabel="Boosting step", ylabel="Leave-one-out error (%)")
 
 

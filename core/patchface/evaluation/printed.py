@@ -1,5 +1,6 @@
 """The figures that the two papers print, in percent: mean accuracy, without their deviations."""
 
+# A row is a method, then its projection or variant. None is a cell that the paper lacks.
 Rows = dict[str, tuple[float | None, ...]]
 
 # Li, Shen, Shen, Yang and Gao (2016). In Tables 1 and 4 a row has 25, 50, 100, 200 and 400
@@ -27,6 +28,7 @@ LRE_2: Rows = {
     "block-src": (94.1, 93.3, 94.1, 85.7, 78.3, 56.8),
     "lre": (93.9, 98.2, 98.8, 97.5, 94.2, 86.1),
     "adaptive-lre": (98.5, 99.6, 99.7, 99.4, 98.3, 93.8),
+    "adaptive-lre printed": (None,) * 6,
 }
 LRE_3: Rows = {
     "lrc random": (81.0, 54.5, 10.7),
@@ -34,6 +36,7 @@ LRE_3: Rows = {
     "block-src": (87.5, 95.7, 86.0),
     "lre": (82.0, 85.0, 86.5),
     "adaptive-lre": (92.8, 96.1, 95.8),
+    "adaptive-lre printed": (None,) * 3,
 }
 LRE_4: Rows = {
     "nn lda": (95.3, 97.4, 97.9),
@@ -69,8 +72,8 @@ MCT_1: Rows = {
     "mct default": (None, None, None),
 }
 MCT_2: Rows = {
-    "src none": (95.52,),
-    "mct none": (97.01,),
+    "src": (95.52,),
+    "mct": (97.01,),
     "src default": (None,),
     "mct default": (None,),
 }

@@ -12,7 +12,7 @@ def test_every_cell_of_every_table_is_a_valid_training_request():
 
 
 def test_the_columns_of_one_protocol_share_one_training():
-    assert len(table_jobs([TABLES["lre-2"]], ["adaptive-lre"])) == 1
+    assert len(table_jobs([TABLES["lre-2"]], ["lre"])) == 1
 
 
 def test_only_yale_b_at_25_dimensions_enrols_fewer():

@@ -32,7 +32,7 @@ RATES = np.array([0.2, 0.1, 0.05, 0.02, REFERENCE_FPIR])
 def main(
     data: Annotated[Path, typer.Option(exists=True)],
     weights: Annotated[Path, typer.Option(exists=True)],
-    draws: int = 12,
+    draws: int = 10,
 ) -> None:
     plain, full = Evaluator(data), Evaluator(data, weights=weights, cache=CACHE)
     priors = {
@@ -62,8 +62,7 @@ def _prior(evaluator: Evaluator, method: str, params: dict, draws: int) -> Impos
                 ]
                 levels.append((enrolled, np.quantile(np.concatenate(matches), 1 - RATES)))
                 print(method, name, trained, enrolled, levels[-1][1].round(2), flush=True)
-    chances = np.concatenate([np.log(enrolled / RATES) for enrolled, _ in levels])
-    scale = np.polyfit(chances, np.concatenate([level for _, level in levels]), 1)[0]
+    scale = float(np.median([np.polyfit(-np.log(RATES), level, 1)[0] for _, level in levels]))
     # The 2% point is far less noisy than the 1% point, and the scale leads from one to the other.
     tails = [ImpostorTail.through(level[-2], RATES[-2], size, scale) for size, level in levels]
     return max(tails, key=lambda tail: tail.origin)

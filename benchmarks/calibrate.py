@@ -23,7 +23,7 @@ from patchface.models.training import train
 
 SETS = ("lfw-5", "ar-13", "yaleb-30", "orl-5")
 # People trained on, then people enrolled in all.
-SIZES = ((1, 1), (2, 2), (3, 3), (6, 6), (2, 9), (3, 24))
+SIZES = ((1, 1), (2, 2), (3, 3), (6, 6), (2, 9), (3, 24), (3, 45))
 PHOTOS = (1, 5)
 STRANGERS = 40
 RATES = np.array([0.2, 0.1, 0.05, 0.02, REFERENCE_FPIR])

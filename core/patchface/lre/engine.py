@@ -11,19 +11,22 @@ import numpy as np
 from patchface.lre import packing
 from patchface.lre.embedding import Embedder, Known
 from patchface.lre.enrolment import Enroller, varied_samples
-from patchface.lre.evidence import as_score
+from patchface.lre.evidence import GENERIC_GRADIENT_PRIOR, GRADIENT_PRIOR, PIXEL_PRIOR, as_score
 from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared, learn_ensemble, learn_paper
 from patchface.lre.left_out import outcomes, run_trials
 from patchface.lre.parallel import one_blas_thread, slices, stage
 from patchface.lre.params import EnsembleParams, LreParams
+from patchface.lre.roster import Roster
 from patchface.lre.scoring import Scorer
+from patchface.models.calibration import ENOUGH_PEOPLE
 from patchface.models.engine import Fitted, PatchTrust, People, Sample, Scores, Training
 
 if TYPE_CHECKING:
     from patchface.vision import Vision
 
 Settings = LreParams | EnsembleParams
+PILOT_PEOPLE = 48
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class LreEngine:
             positions, kept = _kept_samples(people, shared, params)
             enroller = Enroller(shared.encoder, params.ridge, shared.unrelated, embedder, known)
             roster, own_residuals = enroller.roster(kept, stage(progress, 0.3, 0.8))
-            scorer = Scorer(params, shared, roster, embedder)
+            scorer = _scorer(params, shared, roster, embedder, kept)
             trials = run_trials(scorer, kept, positions, own_residuals, stage(progress, 0.8, 1))
         fusion = Fusion()
         if embedder:
@@ -90,6 +93,19 @@ class LreEngine:
     def _embeddings_except(self, people: np.ndarray) -> Known:
         roster = self.scorer.roster
         return roster.known_views(np.delete(np.arange(len(roster)), people))
+
+
+def _scorer(
+    params: Settings, shared: Shared, roster: Roster, embedder: Embedder | None, people: People
+) -> Scorer:
+    gradient_prior = GENERIC_GRADIENT_PRIOR if shared.generic else GRADIENT_PRIOR
+    prior = PIXEL_PRIOR if isinstance(params, LreParams) else gradient_prior
+    scorer = Scorer(params, shared, roster, embedder, prior)
+    if len(people) < ENOUGH_PEOPLE:
+        return scorer
+    # The prior fades as people are enrolled. Were it off, matches would drift from the threshold.
+    deviation = scorer.usual_deviation([samples[0] for samples in people[:PILOT_PEOPLE]])
+    return replace(scorer, prior=replace(prior, deviation=max(deviation, prior.deviation / 5)))
 
 
 def _kept_samples(

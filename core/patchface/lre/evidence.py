@@ -23,31 +23,38 @@ class Prior:
     deviation_weight: float
 
 
-# The patches' level varies from one camera to the next, so their priors' means are set high, and
-# count only where nobody else is enrolled.
-GRADIENT_PRIOR = Prior(mean=-0.2, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
+# The patches' level varies from one camera to the next, so their means are set high, and count
+# only where nobody else is enrolled.
 PIXEL_PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.2, deviation_weight=6)
+GRADIENT_PRIOR = Prior(mean=-0.2, mean_weight=1e-3, deviation=0.4, deviation_weight=6)
+GENERIC_GRADIENT_PRIOR = Prior(mean=1.9, mean_weight=1e-3, deviation=0.5, deviation_weight=6)
 EMBEDDING_PRIOR = Prior(mean=0.12, mean_weight=4, deviation=0.095, deviation_weight=16)
 
 
 def pixel_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(T, n, K) residuals, (K, 2) chance levels and (T, n) weights to (n, K) log evidence.
+    """(T, n, K) residuals, (K, 2) chance levels and (T, n) weights to (n, K) evidence.
 
     Raw patches differ too much in level to be judged one by one, so this is their weighted mean.
     """
     return -over_patches(np.log(residuals), weights) - chance[:, 0]
 
 
-def gradient_evidence(residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """As `pixel_evidence`, but only the patches that are telling count."""
+def gradient_evidence(
+    residuals: np.ndarray, chance: np.ndarray, weights: np.ndarray, generic: bool
+) -> np.ndarray:
+    """As `pixel_evidence`, but only the patches that are telling count.
+
+    In a `generic` space, which knows no mean face, all faces tell somewhat for everybody. A
+    logarithm would squeeze the right person's lead over that, so a root takes its place.
+    """
     excess = np.log(residuals)
     excess *= -1 / chance[:, 1]
     excess -= chance[:, 0] / chance[:, 1] + TELLING_AT
     # softplus, written so that exp() neither overflows nor goes denormal
     soft = np.clip(excess, -20, 20)
     np.log(np.add(np.exp(soft, out=soft), 1, out=soft), out=soft)
-    np.maximum(soft, excess, out=soft)
-    return np.log(over_patches(soft, weights) + 0.01)
+    total = over_patches(np.maximum(soft, excess, out=soft), weights)
+    return 2 * np.sqrt(total) if generic else np.log(total + 0.01)
 
 
 def over_patches(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -26,9 +26,10 @@ class Fusion:
 
     @classmethod
     def learned(cls, input: InputKind, margins: Sequence[np.ndarray]) -> Self:
-        """Eq. 19 for two members. `margins` has a row for each of SHARES, a column a sample."""
+        """`margins` has a row for each of SHARES, a column a sample."""
         stacked = np.hstack(margins)
-        best = SHARES[np.exp(-stacked).sum(axis=1).argmin()] if stacked.size else 0
+        # Eq. 19's loss where margins are good, but bounded: one mislabelled photo would rule it.
+        best = SHARES[(1 / (1 + np.exp(stacked))).sum(axis=1).argmin()]
         trust = stacked.shape[1] / (stacked.shape[1] + USUAL_SHARE_SAMPLES)
         share = trust * best + (1 - trust) * USUAL_SHARE[input]
         return cls(float(share), DECISIVE if share < SKIP_BELOW_SHARE else np.inf)

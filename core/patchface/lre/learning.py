@@ -33,6 +33,11 @@ class Shared:
     clean: CleanPatches
     order: FaceOrder = UNKNOWN_ORDER
 
+    @property
+    def generic(self) -> bool:
+        """Whether nothing was learned about particular places of the face."""
+        return not self.order.lengths.size
+
 
 def learn_paper(
     people: People, params: LreParams, progress: Progress

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
+from dataclasses import astuple, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from patchface.lre.cover import CleanPatches, FaceOrder
 from patchface.lre.embedding import Embedder
 from patchface.lre.encoder import Encoder
+from patchface.lre.evidence import Prior
 from patchface.lre.fusion import Fusion
 from patchface.lre.learning import Shared
 from patchface.lre.params import EnsembleParams, LreParams
@@ -40,7 +41,8 @@ def pack(scorer: Scorer, fusion: Fusion) -> Arrays:
         "alpha": shared.alpha,
         "unrelated": shared.unrelated,
         "slots": roster.slots,
-        "fusion": np.array([fusion.share, fusion.decisive]),
+        "prior": np.array(astuple(scorer.prior)),
+        "fusion": np.array(astuple(fusion)),
     }
     if scorer.embedder:
         arrays["alignment"] = scorer.embedder.alignment
@@ -65,4 +67,5 @@ def unpack(
     count = sum(name.endswith(".bases") for name in arrays)
     roster = Roster([part(Block, f"block{number}") for number in range(count)], arrays["slots"])
     embedder = Embedder(vision, arrays["alignment"]) if vision and "alignment" in arrays else None
-    return Scorer(params, shared, roster, embedder), Fusion(*arrays["fusion"].tolist())
+    prior = Prior(*arrays["prior"].tolist())
+    return Scorer(params, shared, roster, embedder, prior), Fusion(*arrays["fusion"].tolist())

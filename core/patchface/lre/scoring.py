@@ -9,8 +9,7 @@ from patchface.lre.cover import cover_cues
 from patchface.lre.embedding import Embedder
 from patchface.lre.evidence import (
     EMBEDDING_PRIOR,
-    GRADIENT_PRIOR,
-    PIXEL_PRIOR,
+    Prior,
     gradient_evidence,
     over_patches,
     pixel_evidence,
@@ -70,6 +69,7 @@ class Scorer:
     shared: Shared
     roster: Roster
     embedder: Embedder | None
+    prior: Prior
 
     @property
     def shortlists(self) -> bool:
@@ -100,14 +100,8 @@ class Scorer:
         if own:
             absent = people == own.person[:, None]
             squared[:, absent] = own.residuals
-        chance, weights = self.roster.chance[people], trust.weights
-        if isinstance(self.params, LreParams):
-            votes = over_patches(patch_posteriors(squared), weights)
-            evidence, prior = pixel_evidence(squared, chance, weights), PIXEL_PRIOR
-        else:
-            votes = None
-            evidence, prior = gradient_evidence(squared, chance, weights), GRADIENT_PRIOR
-        patches = standardised(evidence, cohort, absent, prior)
+        evidence = self._evidence(squared, people, trust)
+        patches = standardised(evidence, cohort, absent, self.prior)
 
         embedded = (patches.max(axis=1) < decisive) & (self.embedder is not None)
         embedding = np.zeros_like(patches)
@@ -116,7 +110,24 @@ class Scorer:
             embedding[embedded] = standardised(
                 cosines[:, people], cohort, absent[embedded], EMBEDDING_PRIOR
             )
+        votes = None
+        if isinstance(self.params, LreParams):
+            votes = over_patches(patch_posteriors(squared), trust.weights)
         return Comparison(people, trust, patches, embedding, embedded, votes)
+
+    def usual_deviation(self, faces: Sequence[Sample]) -> float:
+        """Of non-matches' evidence, from one face of each of the first people."""
+        points, trust = self._read(faces)
+        people = np.arange(len(faces))
+        evidence = self._evidence(self._residuals(points, people), people, trust)
+        others = evidence[people != people[:, None]].reshape(len(faces), -1)
+        return float(np.median(others.std(axis=1, ddof=1)))
+
+    def _evidence(self, squared: np.ndarray, people: np.ndarray, trust: Trust) -> np.ndarray:
+        chance = self.roster.chance[people]
+        if isinstance(self.params, LreParams):
+            return pixel_evidence(squared, chance, trust.weights)
+        return gradient_evidence(squared, chance, trust.weights, self.shared.generic)
 
     def _read(self, faces: Sequence[Sample]) -> tuple[np.ndarray, Trust]:
         """The faces' (T, n, d) points, and how far to trust each."""

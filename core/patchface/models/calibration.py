@@ -13,6 +13,7 @@ from patchface.models.engine import LeftOut
 # A confidence of one half is the match that one stranger in a hundred reaches.
 REFERENCE_FPIR = 0.01
 TAIL_SHARE = 0.15
+CENSORED_SHARE = 0.015
 # Fewer people, or fewer samples, than this cannot show how strangers score.
 ENOUGH_PEOPLE = 8
 ENOUGH_SAMPLES = 24
@@ -55,12 +56,15 @@ def fit_tail(left_out: LeftOut, people: int, prior_name: str | None) -> Impostor
 
 def _measured(impostors: np.ndarray, people: int, prior: ImpostorTail | None) -> ImpostorTail:
     start = float(np.quantile(impostors, 1 - TAIL_SHARE))
-    excess = impostors[impostors >= start] - start
+    # The highest few count only as "higher than the rest", since label errors gather there.
+    end = float(np.quantile(impostors, 1 - CENSORED_SHARE))
+    tail = impostors[impostors >= start]
+    excess, count = (np.minimum(tail, end) - start).sum(), np.count_nonzero(tail <= end)
     if prior:
-        excess = np.append(excess, np.full(PRIOR_TAIL_SAMPLES, prior.scale))
+        excess, count = excess + PRIOR_TAIL_SAMPLES * prior.scale, count + PRIOR_TAIL_SAMPLES
     # A few people show fewer close pairs than the world's strangers will.
-    caution = np.exp(-3 / np.sqrt(people))
-    return ImpostorTail.through(start, TAIL_SHARE / caution, people - 1, max(excess.mean(), 1e-4))
+    caution = np.exp(-0.1 - 20 / people)
+    return ImpostorTail.through(start, TAIL_SHARE / caution, people - 1, max(excess / count, 1e-4))
 
 
 def _without_namesakes(impostors: np.ndarray) -> np.ndarray:

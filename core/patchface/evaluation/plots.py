@@ -25,7 +25,8 @@ def prepare_plots(folder: Path) -> None:
 
 def save_plots(results: Sequence[Result], folder: Path) -> list[Path]:
     """One file for each protocol and kind of plot, and a patch map for each method with patches."""
-    from matplotlib import cycler, rc_context
+    from cycler import cycler
+    from matplotlib import rc_context
     from matplotlib.colors import TABLEAU_COLORS
     from matplotlib.figure import Figure
 

@@ -7,16 +7,17 @@ from patchface.lre.roster import Roster
 
 # Up to this many people, scoring everybody is as quick as choosing among them.
 EXHAUSTIVE_PEOPLE = 256
-SKETCH_DIMENSIONS = 10
+# Of a whitened patch's coordinates. The first few say more about the light than the person.
+SKETCHED = slice(8, 20)
 PER_MEMBER = 16
 # People who are always scored, whatever the probe, to show what a non-match looks like.
 COHORT = 64
 
 
 def sketch_of(points: np.ndarray) -> np.ndarray:
-    """(T, k, M, d) to (k, S): the leading coordinates of each person's mean patches."""
-    leading = points[..., :SKETCH_DIMENSIONS].sum(axis=2).swapaxes(0, 1)
-    return unit(leading).reshape(len(leading), -1)
+    """(T, k, M, d) to (k, S): some coordinates of each person's mean patches."""
+    means = points[..., SKETCHED].sum(axis=2).swapaxes(0, 1)
+    return unit(means).reshape(len(means), -1)
 
 
 def shortlist(
@@ -27,7 +28,7 @@ def shortlist(
     also: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The people to score for one probe's (T, 1, d) points, and which of them are the cohort."""
-    probe = (unit(points[:, 0, :SKETCH_DIMENSIONS]) * weights).ravel()
+    probe = (unit(points[:, 0, SKETCHED]) * weights).ravel()
     likeness = roster.gather([block.sketch @ probe for block in roster.blocks])
     members = [likeness] if cosines is None else [likeness, cosines[0]]
     best = [np.argpartition(-member, PER_MEMBER)[:PER_MEMBER] for member in members]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 Arrays = dict[str, np.ndarray]
 Part = TypeVar("Part", Layout, PatchSpace, CleanPatches, FaceOrder, Block)
+# The order of the bases in the file. BLAS scores everybody nearly twice as fast by coordinate,
+# while a shortlist needs each person's numbers together.
+BY_PERSON, BY_COORDINATE = (0, 1, 2, 3), (0, 3, 1, 2)
 
 
 def pack(scorer: Scorer, fusion: Fusion) -> Arrays:
@@ -35,12 +38,15 @@ def pack(scorer: Scorer, fusion: Fusion) -> Arrays:
         "clean": shared.clean,
         "order": shared.order,
     }
-    parts |= {f"block{number}": block for number, block in enumerate(roster.blocks)}
+    axes = BY_PERSON if scorer.shortlists else BY_COORDINATE
+    for number, block in enumerate(roster.blocks):
+        parts[f"block{number}"] = replace(block, bases=block.bases.transpose(axes))
     arrays = {
         "size": np.array(encoder.size),
         "alpha": shared.alpha,
         "unrelated": shared.unrelated,
         "slots": roster.slots,
+        "axes": np.array(axes),
         "prior": np.array(astuple(scorer.prior)),
         "fusion": np.array(astuple(fusion)),
     }
@@ -65,7 +71,9 @@ def unpack(
     clean, order = part(CleanPatches, "clean"), part(FaceOrder, "order")
     shared = Shared(encoder, arrays["alpha"], arrays["unrelated"], clean, order)
     count = sum(name.endswith(".bases") for name in arrays)
-    roster = Roster([part(Block, f"block{number}") for number in range(count)], arrays["slots"])
+    stored = [part(Block, f"block{number}") for number in range(count)]
+    axes = np.argsort(arrays["axes"])
+    roster = Roster([replace(b, bases=b.bases.transpose(axes)) for b in stored], arrays["slots"])
     embedder = Embedder(vision, arrays["alignment"]) if vision and "alignment" in arrays else None
     prior = Prior(*arrays["prior"].tolist())
     return Scorer(params, shared, roster, embedder, prior), Fusion(*arrays["fusion"].tolist())

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from patchface.lre.shortlist import EXHAUSTIVE_PEOPLE
+from patchface.models.artifact import load_model, save_model
 from patchface.models.training import draft, train
 from tests.support.faces import encoded, generated_face, generated_gallery, orl_face, photo_of
 
@@ -132,14 +133,16 @@ def test_people_added_one_at_a_time_score_as_if_they_had_been_there(method):
 
 def test_a_removed_person_is_in_none_of_the_arrays():
     model = train(generated_gallery(9))
-    gone = model.engine.arrays()["block0.bases"][0, 4].tobytes()
+    gone = model.engine.arrays()["block0.sketch"][4].tobytes()
     remaining = model.updated({"person-4": []}).engine.arrays()
+    assert remaining["block0.bases"].size == model.engine.arrays()["block0.bases"].size * 8 / 9
     assert not any(gone in array.tobytes() for array in remaining.values())
 
 
-def test_a_large_gallery_scores_a_shortlist_that_holds_covered_faces_too():
+def test_a_large_gallery_scores_a_shortlist_that_holds_covered_faces_too(tmp_path):
     people = EXHAUSTIVE_PEOPLE + 44
-    model = draft(generated_gallery(people, 1), input="crop")
+    save_model(draft(generated_gallery(people, 1), input="crop"), tmp_path / "model")
+    model = load_model(tmp_path / "model")
     probes = [covered(generated_face(person, 9), 0.55, 1) for person in range(0, people, 10)]
     assert np.isfinite(model.score(probes).match).sum(axis=1).max() < people / 2
     assert [first(model, probe) for probe in probes] == list(model.subjects[::10])

@@ -6,32 +6,43 @@ from typing import Self
 import numpy as np
 
 from patchface.lre.patches import Layout
+from patchface.lre.space import PatchSpace
 
 # Deviations from clean patches at which a patch is as likely covered as not.
 COVERED_AT = 1.2
+SURELY_COVERED_AT = 1.4
 COVER_SHARPNESS = 3.5
+EDGE_GAIN = 10  # brings that cue to the range of the others
 # An image with no face scores about 0 on the face's order, and a face about 1.
 FACE_LIKE = (0.2, 0.45)
 NON_FACE_DOUBT = 2.5
+# A patch is on a cover's rim once this share of its neighbourhood is covered.
+NEAR_COVER = 0.12
+MOST_DROPPED = 0.55
 
 
-def cover_cues(patches: np.ndarray, generic: np.ndarray, total: np.ndarray) -> np.ndarray:
-    """(2, T, n), both large under a cover, from the patches and their generic-face residuals.
+def cover_cues(space: PatchSpace, patches: np.ndarray) -> np.ndarray:
+    """(3, T, n), each large under some kind of cover.
 
-    The first is for a patch that lies far from the generic face, or off it in no face's direction,
-    as sunglasses do. The second is for one with too little structure, such as cloth or noise.
+    Strange: far from the generic face, or off it in no face's direction. Unlike: lacking the edges
+    that the mean face has here, which even a small gallery shows well. Featureless: with too little
+    structure of any kind, as cloth, paint and noise are.
     """
-    sums = patches @ np.ones(patches.shape[2], np.float32)
-    structure = np.where(sums > 0, 1 - sums**2 / patches.shape[2], 0)
-    return np.stack([np.log(generic**2 / (total + 1e-7)), -np.log(np.maximum(structure, 1e-5))])
+    generic, total = space.generic_residuals(patches)
+    length = patches.shape[2]
+    sums = patches @ np.ones(length, np.float32)
+    structure = np.where(sums > 0, 1 - sums**2 / length, 0)
+    edges = (patches @ space.mean.swapaxes(1, 2))[:, :, 0] - sums * space.mean.mean(axis=2)
+    strange = np.log(generic**2 / (total + 1e-7))
+    return np.stack([strange, -EDGE_GAIN * edges, -np.log(np.maximum(structure, 1e-5))])
 
 
 @dataclass(frozen=True)
 class CleanPatches:
     """The cues of an uncovered face. Unlike Section 4.1's, this GFC can doubt a whole image."""
 
-    mean: np.ndarray  # (2, T, 1)
-    deviation: np.ndarray  # (2, T, 1)
+    mean: np.ndarray  # (3, T, 1)
+    deviation: np.ndarray  # (3, T, 1)
     pooling: np.ndarray  # (T, T)
 
     @classmethod
@@ -50,10 +61,26 @@ class CleanPatches:
         return cls(*(part.astype("f4") for part in (middle + deviation / 4, deviation, pooling)))
 
     def gfc(self, cues: np.ndarray) -> np.ndarray:
-        """(T, n). Covers are larger than patches, so a patch's neighbours have a say."""
-        strange, featureless = (cues - self.mean) / self.deviation
-        deviations = np.clip(strange + np.maximum(featureless - 1.5, 0), -3, 3.3)
-        return 1 / (1 + np.exp(COVER_SHARPNESS * (self.pooling @ deviations - COVERED_AT)))
+        """(T, n). Other light moves a face's edges too, so the GFC does not judge those."""
+        strange, _, featureless = (cues - self.mean) / self.deviation
+        deviations = self._pooled(strange, featureless)
+        return 1 / (1 + np.exp(COVER_SHARPNESS * (deviations - COVERED_AT)))
+
+    def uncovered(self, cues: np.ndarray) -> np.ndarray:
+        """(T, n): the patches that are clear of any cover, its rim included.
+
+        Were a cover enrolled, its rim would match every stranger who wears one like it. A face
+        that is unusual all over still keeps its best patches.
+        """
+        strange, unlike, featureless = (cues - self.mean) / self.deviation
+        covered = self._pooled(np.maximum(strange, unlike - 0.5), featureless) > SURELY_COVERED_AT
+        near = self.pooling @ covered.astype(np.float32)
+        most = np.maximum(NEAR_COVER, np.quantile(near, 1 - MOST_DROPPED, axis=0))
+        return near <= most
+
+    def _pooled(self, deviations: np.ndarray, featureless: np.ndarray) -> np.ndarray:
+        """Covers are larger than patches, so a patch's neighbours have a say."""
+        return self.pooling @ np.clip(deviations + np.maximum(featureless - 1.5, 0), -3, 3.3)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def learn_paper(
     encoder = replace(encoder, space=replace(encoder.space, generic=generic))
     many = len(panel.people) >= PEOPLE_TO_GENERALISE
     return _shared(
-        panel, encoder, alpha[selected], _cues(encoder.space, patches), many, rng
+        panel, encoder, alpha[selected], cover_cues(encoder.space, patches), many, rng
     ), details
 
 
@@ -79,14 +79,19 @@ def learn_ensemble(
     def space_of(some: np.ndarray) -> PatchSpace:
         return whitened_space(some, layout.scale, params.dimensions, params.generic_rank, many)
 
-    encoder = Encoder(size, True, layout, space_of(patches))
     alpha = np.full(len(patches), 1 / len(patches))
     if not many:
-        return _shared(panel, encoder, alpha, _cues(encoder.space, patches), many, rng), {}
+        encoder = Encoder(size, True, layout, space_of(patches))
+        return _shared(panel, encoder, alpha, cover_cues(encoder.space, patches), many, rng), {}
 
     # A face looks cleaner to a subspace that was made from it, so each half judges the other.
-    even, odd = (patches[:, panel.labels % 2 == half] for half in (0, 1))
-    cues = np.dstack([_cues(space_of(even), odd), _cues(space_of(odd), even)])
+    cues = np.empty((3, *patches.shape[:2]), np.float32)
+    for half in (panel.labels % 2 == 0, panel.labels % 2 == 1):
+        cues[:, :, half] = cover_cues(space_of(patches[:, ~half]), patches[:, half])
+    # The generic face must not learn one person's sunglasses, so the mean takes their place.
+    uncovered = CleanPatches.measured(cues, layout, by_place=True).uncovered(cues)
+    patches = np.where(uncovered[:, :, None], patches, patches.mean(axis=1, keepdims=True))
+    encoder = Encoder(size, True, layout, space_of(patches))
     learned, details = learn_weights(panel, encoder, params, progress)
     # Eq. 19 picks a few patches, which one cover can hide. Their weight goes to their region.
     same_scale = layout.neighbourhoods() * (layout.scale[:, None] == layout.scale)
@@ -118,10 +123,6 @@ def _pixel_space(panel: Panel, layout: Layout, params: LreParams) -> PatchSpace:
 
     parts = [vars(part).values() for part in map_slices(space_of, len(layout.boxes), 16)]
     return PatchSpace(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-
-
-def _cues(space: PatchSpace, patches: np.ndarray) -> np.ndarray:
-    return cover_cues(patches, *space.generic_residuals(patches))
 
 
 def _shared(

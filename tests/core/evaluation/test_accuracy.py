@@ -6,6 +6,7 @@ import pytest
 
 from patchface.evaluation import PROTOCOLS, Evaluator
 from patchface.evaluation.papers import paper_params
+from patchface.models.training import train
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +53,19 @@ def test_patches_alone_see_through_disguises_and_point_at_them(patches_alone):
     assert found["scarves"]["rank1"] >= 98.5
     assert found["sunglasses"]["gfc_on_disguise"] >= 90
     assert found["scarves"]["gfc_on_disguise"] >= 90
+
+
+def test_one_person_enrolled_in_sunglasses_does_not_draw_strangers_in_them(patches_alone):
+    people = list(patches_alone.load(PROTOCOLS["ar-13"])[0].people.values())
+
+    def shots(items, *numbers):
+        return [items[number - 1].values() for number in numbers]
+
+    gallery = {str(k): shots(items, 1, 5, 6, 7, 14) for k, items in enumerate(people[:11])}
+    model = train(gallery | {"wearer": shots(people[11], 8, 9, 10)})
+    answers = model.identify([face for items in people[12:60] for face in shots(items, 21, 22)])
+    assert sum(answer.subject is not None for answer in answers) <= 3
+    assert model.identify(shots(people[11], 21))[0].candidates[0].subject == "wearer"
 
 
 def test_patches_alone_name_most_of_a_small_gallery(patches_alone):

@@ -1,8 +1,10 @@
 """What the command line runs."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import socket
 import threading
@@ -28,10 +30,14 @@ from patchface_service.storage.migrations import migrate
 
 log = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 8
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def serve(settings: Settings) -> None:
     start_logging(settings)
+    if platform.libc_ver()[0] == "glibc":
+        # With a heap for each thread, each in turn grows to the size of a model update.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     with _listen(settings) as listener:
         app = create_app(settings)
         if first := app.state.service.keys.create_first():

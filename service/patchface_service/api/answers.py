@@ -70,7 +70,7 @@ def _patches(patches: Patches) -> bytes:
     return text.tobytes()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _template(constants: bytes) -> tuple[np.ndarray, np.ndarray]:
     """The patches' text, and where in it each digit of `gfc` and `weight` goes."""
     patch = b'{"x":%.6g,"y":%.6g,"width":%.6g,"height":%.6g,"alpha":%.6g,"gfc":%b,"weight":%b}'

@@ -97,7 +97,8 @@ def test_weight_leaves_a_cover(orl, orl_model, top, bottom):
     assert hidden.patches.gfc[under].mean() < 0.4 < 0.7 < bare.patches.gfc[under].mean()
     assert hidden.patches.weight[under].sum() < 0.5 * bare.patches.weight[under].sum()
     assert bare.occlusion < 0.1
-    assert hidden.occlusion == pytest.approx(bottom - top, abs=0.15)
+    # Patches that only touch the cover count as covered too.
+    assert -0.1 < hidden.occlusion - (bottom - top) < 0.2
 
 
 @pytest.mark.parametrize("method", ["adaptive-lre", "ensemble"])

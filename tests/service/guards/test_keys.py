@@ -55,7 +55,7 @@ def call(http, route, headers, **query):
 def admin(home, no_weights):
     """ada is in `default`, and bo in `shop`. Jobs stay queued."""
     with in_process(home, no_weights, run_jobs=False) as http:
-        http.headers |= bearer(new_key(http, "admin"))
+        http.headers.update(bearer(new_key(http, "admin")))
         for person, (gallery, name) in enumerate({"default": "ada", "shop": "bo"}.items()):
             ok(http.put(f"/galleries/{gallery}", json={"input": "crop"}))
             enrol(http, name, generated_face(person), gallery=gallery)
@@ -173,9 +173,9 @@ def test_nobody_can_lock_themselves_out_or_reopen_the_service(tmp_path, no_weigh
         for weak in ({"scopes": ["identify"]}, {"scopes": ["admin"], "gallery": "default"}):
             assert refusal(http.post("/keys", json={"name": "a"} | weak))[1] == "admin_key_needed"
         first = new_key(http, "admin")
-        http.headers |= bearer(first)
+        http.headers.update(bearer(first))
         assert refusal(http.delete(f"/keys/{first['id']}")) == (409, "admin_key_needed")
-        http.headers |= bearer(new_key(http, "admin"))
+        http.headers.update(bearer(new_key(http, "admin")))
         ok(http.delete(f"/keys/{first['id']}"))
 
 

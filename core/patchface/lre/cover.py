@@ -21,14 +21,16 @@ NEAR_COVER = 0.12
 MOST_DROPPED = 0.55
 
 
-def cover_cues(space: PatchSpace, patches: np.ndarray) -> np.ndarray:
-    """(3, T, n), each large under some kind of cover.
+def cover_cues(
+    space: PatchSpace, patches: np.ndarray, residuals: tuple[np.ndarray, np.ndarray] | None = None
+) -> np.ndarray:
+    """(3, T, n), each large under some kind of cover. Pass the generic `residuals` if known.
 
     Strange: far from the generic face, or off it in no face's direction. Unlike: lacking the edges
     that the mean face has here, which even a small gallery shows well. Featureless: with too little
     structure of any kind, as cloth, paint and noise are.
     """
-    generic, total = space.generic_residuals(patches)
+    generic, total = residuals or space.generic_residuals(patches)
     length = patches.shape[2]
     sums = patches @ np.ones(length, np.float32)
     structure = np.where(sums > 0, 1 - sums**2 / length, 0)

@@ -14,13 +14,12 @@ from patchface.lre.params import EnsembleParams, LreParams
 from patchface.lre.patches import Layout, covering_layout, random_layout
 from patchface.lre.space import PatchSpace, generic_axes, pixel_projection, whitened_space
 from patchface.lre.weighting import Panel, learn_weights
+from patchface.models.calibration import ENOUGH_PEOPLE
 from patchface.models.engine import People, Progress
 
 PANEL_PEOPLE = 256
 PANEL_SAMPLES = 2560
 DRAFT_PEOPLE = 16
-# With fewer people, what is learned at one place of the face describes them, not faces.
-PEOPLE_TO_GENERALISE = 8
 UNRELATED_FACES = 128
 UNRELATED_PATCHES = 12
 
@@ -55,7 +54,7 @@ def learn_paper(
     patches = encoder.layout.cut(panel.features)
     generic = generic_axes(patches - encoder.space.mean, params.generic_rank)
     encoder = replace(encoder, space=replace(encoder.space, generic=generic))
-    many = len(panel.people) >= PEOPLE_TO_GENERALISE
+    many = len(panel.people) >= ENOUGH_PEOPLE
     return _shared(
         panel, encoder, alpha[selected], cover_cues(encoder.space, patches), many, rng
     ), details
@@ -74,7 +73,8 @@ def learn_ensemble(
     fair_share = 2 * int(np.median([len(samples) for samples in people]))
     panel = _panel(people, size, True, min(params.samples_kept, fair_share), rng)
     patches = layout.cut(panel.features)
-    many = params.learn and len(panel.people) >= PEOPLE_TO_GENERALISE
+    # With fewer people, what is learned at one place of the face describes them, not faces.
+    many = params.learn and len(panel.people) >= ENOUGH_PEOPLE
 
     def space_of(some: np.ndarray) -> PatchSpace:
         return whitened_space(some, layout.scale, params.dimensions, params.generic_rank, many)

@@ -1,7 +1,7 @@
 """Scores gallery samples on the path that serves, each without itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Trial:
         own = np.searchsorted(people, self.person)
         match[~self.has_mate, own[~self.has_mate]] = np.nan
         found = LeftOut.from_matches(self.sample, own, match)
-        return LeftOut(found.sample, found.genuine, people[found.rival], found.impostor)
+        return replace(found, rival=people[found.rival])
 
     def margins(self) -> np.ndarray:
         """(shares, samples): the own person's lead at each share of the embedding."""

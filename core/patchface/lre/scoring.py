@@ -134,18 +134,18 @@ class Scorer:
         """The faces' (T, n, d) points, and how far to trust each."""
         encoder, alpha = self.shared.encoder, self.shared.alpha[:, None]
         patches = encoder.layout.cut(encoder.features(faces))
-        cues = cover_cues(encoder.space, patches)
+        generic, total = encoder.space.generic_residuals(patches)
+        cues = cover_cues(encoder.space, patches, (generic, total))
         gfc = self.shared.clean.gfc(cues)
         occlusion = np.mean(gfc < 0.5, axis=0)
         if isinstance(self.params, EnsembleParams):
             weights = alpha * (gfc + WEIGHT_FLOOR)
             weights *= np.where(self.shared.clean.uncovered(cues), 1, RIM_WEIGHT)
         elif isinstance(self.params, AdaptiveLreParams):
-            printed = self.params.gfc_scale == "printed"
-            gfc = relative_gfc(encoder.space.generic_residuals(patches)[0], printed)
+            gfc = relative_gfc(generic, as_printed=self.params.gfc_scale == "printed")
             weights = alpha**self.params.fading * gfc
         else:
-            gfc = relative_gfc(encoder.space.generic_residuals(patches)[0], as_printed=False)
+            gfc = relative_gfc(generic, as_printed=False)
             weights = np.broadcast_to(alpha, gfc.shape)
         weights = (weights / weights.sum(axis=0)).astype(np.float32)
         doubt = self.shared.order.doubt(patches, weights)

@@ -1,6 +1,7 @@
 """Learns the patch weights from left-out margins (Sections 3.1 to 3.4)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ class Panel:
     people: People
     features: np.ndarray  # (N, features), person by person
 
-    @property
+    @cached_property
     def labels(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.people)), [len(samples) for samples in self.people])
 

@@ -56,7 +56,9 @@ def test_the_first_start_downloads_the_weights_without_waiting(tmp_path, weights
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        monkeypatch.setattr("patchface_service.weights.default_weights_folder", lambda: tmp_path)
+        monkeypatch.setattr(
+            "patchface_service.storage.weights.default_weights_folder", lambda: tmp_path
+        )
         with in_process(tmp_path / "home", weights=None) as http:
             assert "weights pull" in ok(http.get("/health"))["notice"]
             released.set()

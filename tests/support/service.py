@@ -13,7 +13,9 @@ from urllib.parse import quote
 import httpx
 from fastapi.testclient import TestClient
 
-from patchface_service.app import create_app
+from patchface_service.galleries import enrolment
+from patchface_service.galleries.uploads import Upload
+from patchface_service.server.app import create_app
 from patchface_service.settings import Settings
 from tests.support.faces import encoded
 
@@ -163,6 +165,13 @@ def enrol_crops(http, gallery):
 
 def enrol(http, subject, *images, **query):
     return ok(http.post("/enroll", params=query, data={"subject": subject}, files=parts(*images)))
+
+
+def enrol_directly(service, gallery, subject, vectors):
+    """Without HTTP, for tests that enrol hundreds."""
+    uploads = [Upload(vector) for vector in vectors]
+    parts = service.live, service.weights.vision, service.limits
+    return enrolment.store(service.live, enrolment.prepare(*parts, gallery, subject, uploads))
 
 
 def identify(http, image, **query):

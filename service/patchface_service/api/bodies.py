@@ -12,10 +12,10 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from patchface.errors import InputError, LimitError
 from patchface_service.api.problems import invalid_request
-from patchface_service.api.schemas.faces import ManyProbes, OneProbe
+from patchface_service.api.service import Service
 from patchface_service.galleries.uploads import Upload
 from patchface_service.guards.admission import check_json_size
-from patchface_service.service import Service
+from patchface_service.schemas.faces import ManyProbes, OneProbe
 
 Body = TypeVar("Body", bound=OneProbe)
 IMAGE_PARTS = ("image", "images")

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field
 
-from patchface_service.api.schemas.galleries import GALLERY_NAME
-from patchface_service.galleries.roster import DEFAULT_GALLERY
-from patchface_service.service import Service
+from patchface_service.api.service import Service
+from patchface_service.schemas.galleries import DEFAULT_GALLERY, GALLERY_NAME
 
 LARGEST_COUNT = 2**31 - 1
 

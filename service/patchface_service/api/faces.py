@@ -11,11 +11,12 @@ from patchface.vision.faces import FaceChoice
 from patchface_service.api import answers
 from patchface_service.api.bodies import documented, read_submission
 from patchface_service.api.common import InGallery, TheService, binary
-from patchface_service.api.schemas import faces as schemas
-from patchface_service.api.schemas.galleries import Enrolment
-from patchface_service.galleries import enrolment, recognition
+from patchface_service.api.enrolling import enrol
+from patchface_service.galleries import recognition
 from patchface_service.galleries.recognition import Recogniser
 from patchface_service.galleries.uploads import Upload
+from patchface_service.schemas import faces as schemas
+from patchface_service.schemas.galleries import Enrolment
 
 router = APIRouter(tags=["faces"])
 BATCH_SLICE = 32
@@ -59,7 +60,7 @@ async def identify(
     sent = await read_submission(request, service, IdentifyBody, query)
 
     def work() -> bytes:
-        recogniser, options = Recogniser(service, query.gallery), sent.options
+        recogniser, options = Recogniser(service.live, service.limits, query.gallery), sent.options
         probes = recogniser.read(sent.uploads[0])
         found = recogniser.identify(probes, options.top_k, options.threshold)
         return answers.identification_json(recogniser, found, options.patches)
@@ -77,7 +78,10 @@ async def identify_batch(
 ) -> Response:
     """Identify several images or vectors at once, on all cores."""
     sent = await read_submission(request, service, BatchBody, query)
-    recogniser, options = await service.run(Recogniser, service, query.gallery), sent.options
+    recogniser, options = (
+        await service.run(Recogniser, service.live, service.limits, query.gallery),
+        sent.options,
+    )
     most_faces = service.settings.max_faces + BATCH_FACES_AN_IMAGE * len(sent.uploads)
     counts: list[int] = []
 
@@ -106,7 +110,7 @@ async def enroll(
     """Add samples of a person, all or none. They count in the very next identification."""
     sent = await read_submission(request, service, EnrolBody, query)
     name, face = sent.options.subject or "", _face_choice(sent.options.face)
-    return await service.run(enrolment.enrol, service, query.gallery, name, sent.uploads, face)
+    return await enrol(service, query.gallery, name, sent.uploads, face)
 
 
 @router.post("/verify", openapi_extra=documented(VerifyBody))
@@ -116,7 +120,9 @@ async def verify(
     """Whether the largest face is the named person's."""
     sent = await read_submission(request, service, VerifyBody, query)
     claim = sent.uploads[0], sent.options.subject or "", sent.options.threshold
-    return await service.run(recognition.verify, service, query.gallery, *claim)
+    return await service.run(
+        recognition.verify, service.live, service.limits, query.gallery, *claim
+    )
 
 
 @router.post(
@@ -132,7 +138,9 @@ async def explain(
     sent = await read_submission(request, service, ExplainBody, query)
 
     def work() -> bytes:
-        return Recogniser(service, query.gallery).explain(sent.uploads[0], sent.options.threshold)
+        return Recogniser(service.live, service.limits, query.gallery).explain(
+            sent.uploads[0], sent.options.threshold
+        )
 
     return Response(await service.run(work), media_type="image/png")
 

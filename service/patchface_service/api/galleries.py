@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request, Response
 
 from patchface_service.api.common import TheService, tied_gallery
-from patchface_service.api.schemas.galleries import (
+from patchface_service.galleries import catalogue
+from patchface_service.schemas.galleries import (
     GALLERY_NAME,
     Gallery,
     GalleryList,
     GalleryRequest,
 )
-from patchface_service.galleries import catalogue
 
 router = APIRouter(tags=["galleries"])
 Name = Annotated[str, Path(pattern=GALLERY_NAME, examples=["default"])]
@@ -20,7 +20,7 @@ Name = Annotated[str, Path(pattern=GALLERY_NAME, examples=["default"])]
 @router.get("/galleries")
 def list_galleries(request: Request, service: TheService) -> GalleryList:
     """A key that is tied to a gallery sees only that one."""
-    galleries, tied = catalogue.list_galleries(service), tied_gallery(request)
+    galleries, tied = catalogue.list_galleries(service.live), tied_gallery(request)
     return GalleryList(galleries=[each for each in galleries if tied in (None, each.name)])
 
 
@@ -29,17 +29,17 @@ def put_gallery(
     service: TheService, name: Name, response: Response, body: GalleryRequest | None = None
 ) -> Gallery:
     """Create a gallery, or change the input of an empty one."""
-    if catalogue.put_gallery(service, name, (body or GalleryRequest()).input):
+    if catalogue.put_gallery(service.live, name, (body or GalleryRequest()).input):
         response.status_code = 201
-    return catalogue.get_gallery(service, name)
+    return catalogue.get_gallery(service.live, name)
 
 
 @router.get("/galleries/{name}")
 def get_gallery(service: TheService, name: Name) -> Gallery:
-    return catalogue.get_gallery(service, name)
+    return catalogue.get_gallery(service.live, name)
 
 
 @router.delete("/galleries/{name}", status_code=204)
 def delete_gallery(service: TheService, name: Name) -> None:
     """Erase the gallery with its people and models. `default` stays, empty."""
-    catalogue.delete_gallery(service, name)
+    catalogue.delete_gallery(service.live, name)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from patchface_service.api.common import TheService
-from patchface_service.api.schemas.keys import KeyList, KeyRequest, NewKey
+from patchface_service.schemas.keys import KeyList, KeyRequest, NewKey
 
 router = APIRouter(tags=["keys"])
 

@@ -7,9 +7,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from patchface_service.api.common import GalleryName, TheService, binary
-from patchface_service.api.schemas.training import ModelList, ModelVersion
 from patchface_service.galleries import versions
-from patchface_service.galleries.roster import DEFAULT_GALLERY
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
+from patchface_service.schemas.training import ModelList, ModelVersion
 
 router = APIRouter(tags=["models"])
 ARTIFACT = "application/octet-stream"
@@ -17,7 +17,7 @@ ARTIFACT = "application/octet-stream"
 
 @router.get("/models")
 def list_models(service: TheService, gallery: GalleryName = DEFAULT_GALLERY) -> ModelList:
-    return ModelList(models=versions.list_models(service, gallery))
+    return ModelList(models=versions.list_models(service.live, gallery))
 
 
 @router.post(
@@ -35,12 +35,13 @@ async def import_model(
         with path.open("wb") as file:
             async for chunk in request.stream():
                 await run_in_threadpool(file.write, chunk)
-        return await run_in_threadpool(versions.import_model, service, gallery, path)
+        parts = service.live, service.artifacts, service.weights.vision
+        return await run_in_threadpool(versions.import_model, *parts, gallery, path)
 
 
 @router.get("/models/{id}")
 def get_model(service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY) -> ModelVersion:
-    return versions.get_model(service, gallery, id)
+    return versions.get_model(service.live, gallery, id)
 
 
 @router.get("/models/{id}/file", response_class=FileResponse, responses=binary(ARTIFACT))
@@ -48,7 +49,7 @@ def export_model(
     service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY
 ) -> FileResponse:
     """The artifact, with the people as they were when it was trained."""
-    path = versions.model_file(service, gallery, id)
+    path = versions.model_file(service.live, service.artifacts, gallery, id)
     return FileResponse(
         path, media_type=ARTIFACT, filename=path.name, headers={"Cache-Control": "no-store"}
     )
@@ -62,10 +63,11 @@ def activate_model(
     pin: Annotated[bool, Query(description="Keep automatic training from replacing it")] = True,
 ) -> ModelVersion:
     """Roll back or forward. Whichever model is active serves today's people."""
-    return versions.activate_model(service, gallery, id, pin)
+    vision = service.weights.vision
+    return versions.activate_model(service.live, service.artifacts, vision, gallery, id, pin)
 
 
 @router.delete("/models/{id}", status_code=204)
 def delete_model(service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY) -> None:
     """Delete a model that is not active, or an imported one."""
-    versions.delete_model(service, gallery, id)
+    versions.delete_model(service.live, gallery, id)

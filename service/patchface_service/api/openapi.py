@@ -6,13 +6,13 @@ from typing import Any
 from fastapi import FastAPI
 
 from patchface_service.api import faces, galleries, jobs, keys, models, status, subjects
-from patchface_service.api.problems import MEDIA_TYPE, handle_errors
-from patchface_service.api.schemas.status import Problem
+from patchface_service.api.problems import handle_errors
 from patchface_service.guards.rules import describe_access
+from patchface_service.schemas.status import PROBLEM_MEDIA_TYPE, Problem
 
 PROBLEM = {
     "description": "Problem details",
-    "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    "content": {PROBLEM_MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
 }
 
 

@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect
 
 from patchface.errors import InputError, PatchfaceError
 from patchface_service.errors import status_of
+from patchface_service.schemas.status import PROBLEM_MEDIA_TYPE
 
-MEDIA_TYPE = "application/problem+json"
 MOST_FAULTS = 5
 
 
@@ -27,7 +27,7 @@ def problem(
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
     body |= {"code": code, "detail": detail, **(facts or {})}
     retry = {"Retry-After": "1"} if status == 503 else {}
-    return Response(json.dumps(body), status, retry | dict(headers or {}), MEDIA_TYPE)
+    return Response(json.dumps(body), status, retry | dict(headers or {}), PROBLEM_MEDIA_TYPE)
 
 
 def invalid_request(faults: Sequence[Mapping[str, Any]]) -> InputError:

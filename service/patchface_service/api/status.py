@@ -7,10 +7,10 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from patchface_service.api.common import TheService
-from patchface_service.api.schemas.status import Health, Readiness
+from patchface_service.api.totals import read_totals
 from patchface_service.errors import UnavailableError
-from patchface_service.galleries.roster import DEFAULT_GALLERY
-from patchface_service.guards.metrics import read_totals
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
+from patchface_service.schemas.status import Health, Readiness
 
 router = APIRouter(tags=["status"])
 VERSION = version("patchface")

@@ -8,15 +8,15 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response
 
 from patchface_service.api.common import GalleryName, Page, TheService, binary
-from patchface_service.api.schemas.galleries import (
+from patchface_service.galleries import subjects
+from patchface_service.schemas.galleries import (
+    DEFAULT_GALLERY,
     RenameRequest,
     Sample,
     SampleList,
     Subject,
     SubjectList,
 )
-from patchface_service.galleries import subjects
-from patchface_service.galleries.roster import DEFAULT_GALLERY
 
 router = APIRouter(tags=["people"])
 Name = Annotated[str, Path(description="Percent-encoded", examples=["ada"])]
@@ -28,12 +28,12 @@ class SamplePage(Page):
 
 @router.get("/subjects")
 def list_subjects(service: TheService, page: Annotated[Page, Query()]) -> SubjectList:
-    return subjects.list_subjects(service, page.gallery, page.offset, page.limit)
+    return subjects.list_subjects(service.live, page.gallery, page.offset, page.limit)
 
 
 @router.get("/subjects/{name:path}")
 def get_subject(service: TheService, name: Name, gallery: GalleryName = DEFAULT_GALLERY) -> Subject:
-    return subjects.get_subject(service, gallery, name)
+    return subjects.get_subject(service.live, gallery, name)
 
 
 @router.patch("/subjects/{name:path}")
@@ -41,23 +41,30 @@ def rename_subject(
     service: TheService, name: Name, body: RenameRequest, gallery: GalleryName = DEFAULT_GALLERY
 ) -> Subject:
     """Rename a person, or merge them into another."""
-    return subjects.rename_subject(service, gallery, name, body.name, merge=body.merge)
+    return subjects.rename_subject(
+        service.live,
+        gallery,
+        name,
+        body.name,
+        max_length=service.limits.name_length,
+        merge=body.merge,
+    )
 
 
 @router.delete("/subjects/{name:path}", status_code=204)
 def delete_subject(service: TheService, name: Name, gallery: GalleryName = DEFAULT_GALLERY) -> None:
     """Erase a person. They are never matched again, by any of the gallery's models."""
-    subjects.delete_subject(service, gallery, name)
+    subjects.delete_subject(service.live, gallery, name)
 
 
 @router.get("/samples")
 def list_samples(service: TheService, page: Annotated[SamplePage, Query()]) -> SampleList:
-    return subjects.list_samples(service, page.gallery, page.subject, page.offset, page.limit)
+    return subjects.list_samples(service.live, page.gallery, page.subject, page.offset, page.limit)
 
 
 @router.get("/samples/{id}")
 def get_sample(service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY) -> Sample:
-    return subjects.get_sample(service, gallery, id)
+    return subjects.get_sample(service.live, gallery, id)
 
 
 @router.get("/samples/{id}/image", response_class=Response, responses=binary("image/png"))
@@ -65,11 +72,11 @@ def get_sample_image(
     service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY
 ) -> Response:
     """The face as it is stored."""
-    image = subjects.sample_image(service, gallery, id)
+    image = subjects.sample_image(service.live, gallery, id)
     return Response(image, media_type="image/png", headers={"Cache-Control": "no-store"})
 
 
 @router.delete("/samples/{id}", status_code=204)
 def delete_sample(service: TheService, id: str, gallery: GalleryName = DEFAULT_GALLERY) -> None:
     """Erase a sample. A person goes with their last one."""
-    subjects.delete_sample(service, gallery, id)
+    subjects.delete_sample(service.live, gallery, id)

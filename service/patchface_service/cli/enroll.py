@@ -11,10 +11,10 @@ from patchface_service.cli.output import counted, print_json, say, warn
 from patchface_service.cli.remote import on_gallery
 
 if TYPE_CHECKING:
-    from patchface_service.api.schemas.galleries import Gallery
     from patchface_service.cli.folders.source import Source
     from patchface_service.cli.folders.sync import Changes
     from patchface_service.client import Client
+    from patchface_service.schemas.galleries import Gallery
 
 
 @on_gallery

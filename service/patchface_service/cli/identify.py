@@ -127,7 +127,7 @@ def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
     from patchface_service.client.bodies import read_file
     from patchface_service.galleries.recognition import Recognised
     from patchface_service.galleries.served import serve_file
-    from patchface_service.weights import Weights
+    from patchface_service.storage.weights import Weights
 
     weights = Weights(read_settings())
     served = serve_file(path, weights)

@@ -7,8 +7,8 @@ from patchface_service.cli.output import print_json, print_records, say, warn
 from patchface_service.cli.remote import on_server
 
 if TYPE_CHECKING:
-    from patchface_service.api.schemas.keys import NewKey
     from patchface_service.client import Client
+    from patchface_service.schemas.keys import NewKey
 
 app = typer.Typer(name="keys", help="Create, list and revoke API keys.")
 
@@ -53,7 +53,7 @@ def revoke(client: "Client", id: str, yes: Yes = False) -> None:
 def recover(home: Home = None, as_json: AsJson = False) -> None:
     """Make an admin key straight in the database, when yours is lost."""
     from patchface_service import server
-    from patchface_service.api.schemas.keys import KeyRequest
+    from patchface_service.schemas.keys import KeyRequest
 
     request = KeyRequest(name="recovered", scopes=["admin"])
     _print_key(server.create_key(read_settings(home=home), request), as_json)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from patchface.models.results import TrainingReport
-    from patchface_service.api.schemas.training import ModelVersion, Report
+    from patchface_service.schemas.training import ModelVersion, Report
 
 
 def print_model(model: "ModelVersion") -> None:

@@ -10,7 +10,7 @@ from patchface_service.cli.options import AsJson, Home, read_settings
 from patchface_service.cli.output import counted, print_json, say
 
 if TYPE_CHECKING:
-    from patchface_service.server import Summary
+    from patchface_service.galleries.backup import Summary
 
 
 def serve(

@@ -8,7 +8,7 @@ from patchface_service.cli.options import read_settings
 from patchface_service.cli.output import say, warn
 
 if TYPE_CHECKING:
-    from patchface_service.weights import Weights
+    from patchface_service.storage.weights import Weights
 
 app = typer.Typer(name="weights", help="The face detector's and the embedding's weight files.")
 
@@ -30,7 +30,7 @@ def pull(
 def local_weights(*, download: bool) -> "Weights":
     """As the service has them: the default folder is filled if it can be, a named one never."""
     from patchface.vision.weights import pull_weights
-    from patchface_service.weights import Weights
+    from patchface_service.storage.weights import Weights
 
     weights = Weights(read_settings())
     if download and weights.downloadable and not weights.present:

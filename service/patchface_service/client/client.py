@@ -7,8 +7,10 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from patchface.errors import PatchfaceError
-from patchface_service.api.schemas.faces import BatchIdentification, Identification, Verification
-from patchface_service.api.schemas.galleries import (
+from patchface_service.client.bodies import Probe, file_body, probes_body, write_file
+from patchface_service.client.connection import Answer, Connection
+from patchface_service.schemas.faces import BatchIdentification, Identification, Verification
+from patchface_service.schemas.galleries import (
     Enrolment,
     Gallery,
     GalleryList,
@@ -18,11 +20,9 @@ from patchface_service.api.schemas.galleries import (
     Subject,
     SubjectList,
 )
-from patchface_service.api.schemas.keys import ApiKey, KeyList, NewKey
-from patchface_service.api.schemas.status import Health, Readiness
-from patchface_service.api.schemas.training import Job, JobList, ModelList, ModelVersion
-from patchface_service.client.bodies import Probe, file_body, probes_body, write_file
-from patchface_service.client.connection import Answer, Connection
+from patchface_service.schemas.keys import ApiKey, KeyList, NewKey
+from patchface_service.schemas.status import Health, Readiness
+from patchface_service.schemas.training import Job, JobList, ModelList, ModelVersion
 
 POLL_SECONDS = 0.2
 

@@ -9,7 +9,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from patchface.errors import InputError, PatchfaceError
-from patchface_service.api.schemas.status import Problem
+from patchface_service.schemas.status import Problem
 
 LONGEST_WAIT_SECONDS = 30
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

@@ -10,11 +10,11 @@ from patchface.errors import InputError
 from patchface.models.results import Identification
 from patchface.vision import Face
 from patchface_service.api.common import TheService
+from patchface_service.api.enrolling import enrol
 from patchface_service.compreface.protocol import ComprefaceRoute, KeyGallery, SentImage
 from patchface_service.compreface.scales import probability, similarity
-from patchface_service.compreface.subjects import erase_everyone
 from patchface_service.errors import NotFoundError
-from patchface_service.galleries import enrolment, subjects
+from patchface_service.galleries import subjects
 from patchface_service.galleries.recognition import Probe, Recogniser
 from patchface_service.galleries.uploads import Upload
 
@@ -39,7 +39,7 @@ async def recognize(
     top_k = min(prediction_count, most) if prediction_count > 0 else most
 
     def work() -> list[Json]:
-        recogniser = Recogniser(service, gallery)
+        recogniser = Recogniser(service.live, service.limits, gallery)
         found = _faces(recogniser, image, limit, det_prob_threshold)
         if not recogniser.has_people:
             return [{"box": _box(face), "subjects": NOBODY} for _, face in found]
@@ -62,8 +62,8 @@ async def verify(
     det_prob_threshold: Probability = 0,
 ) -> Json:
     def work() -> list[Json]:
-        name = subjects.get_sample(service, gallery, id).subject
-        recogniser, results = Recogniser(service, gallery), []
+        name = subjects.get_sample(service.live, gallery, id).subject
+        recogniser, results = Recogniser(service.live, service.limits, gallery), []
         for probe, face in _faces(recogniser, image, limit, det_prob_threshold):
             checked = recogniser.verify(probe, name)
             alike = similarity(checked.confidence, checked.threshold)
@@ -77,7 +77,7 @@ async def verify(
 async def add_example(
     service: TheService, gallery: KeyGallery, image: SentImage, subject: str
 ) -> Json:
-    enrolled = await service.run(enrolment.enrol, service, gallery, subject, [image])
+    enrolled = await enrol(service, gallery, subject, [image])
     return {"image_id": enrolled.samples[0].id, "subject": enrolled.subject}
 
 
@@ -90,7 +90,7 @@ def list_examples(
     subject: str | None = None,
 ) -> Json:
     try:
-        listed = subjects.list_samples(service, gallery, subject or None, page * size, size)
+        listed = subjects.list_samples(service.live, gallery, subject or None, page * size, size)
         samples, total = listed.samples, listed.total
     except NotFoundError as error:
         _expect_unknown_subject(error)
@@ -107,13 +107,13 @@ def list_examples(
 @router.delete("/faces")
 def delete_examples(service: TheService, gallery: KeyGallery, subject: str | None = None) -> Json:
     if subject is None:
-        return {"deleted": erase_everyone(service, gallery).samples}
+        return {"deleted": subjects.delete_everyone(service.live, gallery).samples}
     # A script's unset variable must not be taken to mean everyone.
     if not subject.strip():
         raise InputError("invalid_name", "`subject` is empty. To delete everyone, leave it out.")
     try:
-        deleted = subjects.get_subject(service, gallery, subject).samples or 0
-        subjects.delete_subject(service, gallery, subject)
+        deleted = subjects.get_subject(service.live, gallery, subject).samples or 0
+        subjects.delete_subject(service.live, gallery, subject)
     except NotFoundError as error:
         _expect_unknown_subject(error)
         deleted = 0
@@ -122,8 +122,8 @@ def delete_examples(service: TheService, gallery: KeyGallery, subject: str | Non
 
 @router.delete("/faces/{id}")
 def delete_example(service: TheService, gallery: KeyGallery, id: str) -> Json:
-    sample = subjects.get_sample(service, gallery, id)
-    subjects.delete_sample(service, gallery, id)
+    sample = subjects.get_sample(service.live, gallery, id)
+    subjects.delete_sample(service.live, gallery, id)
     return {"image_id": sample.id, "subject": sample.subject}
 
 

@@ -16,9 +16,9 @@ from patchface_service.api.bodies import InMemoryParser, decode_base64
 from patchface_service.api.common import TheService, tied_gallery
 from patchface_service.api.problems import invalid_request
 from patchface_service.errors import status_of
-from patchface_service.galleries.roster import DEFAULT_GALLERY
 from patchface_service.galleries.uploads import Upload
 from patchface_service.guards.admission import check_json_size
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
 
 # Our code: CompreFace's status and code.
 ERRORS = {

@@ -1,1 +1,1 @@
-"""What the service does with people and models, as plain functions on a `Service`."""
+"""What the service does with people and models, as plain functions."""

@@ -17,8 +17,8 @@ from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
-from patchface_service.galleries.erasure import replay_erasures
-from patchface_service.galleries.roster import ensure_default
+from patchface_service.galleries.erasure.deletion import replay_erasures
+from patchface_service.galleries.lookup import ensure_default
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database, SqliteDatabase
 from patchface_service.storage.files import move_durably, reporting_full_disk

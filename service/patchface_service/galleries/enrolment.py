@@ -3,69 +3,90 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
+from patchface.vision import ImageLimits, Vision
 from patchface.vision.faces import FaceChoice
-from patchface_service.api.schemas.galleries import EnrolledSample, Enrolment
 from patchface_service.errors import ConflictError
-from patchface_service.galleries import roster
+from patchface_service.galleries import lookup, people
+from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.samples import VECTOR_TYPE
 from patchface_service.galleries.subjects import describe_sample
-from patchface_service.galleries.uploads import Upload
-from patchface_service.guards.metrics import timing
-from patchface_service.service import Service
+from patchface_service.galleries.uploads import Limits, Upload
+from patchface_service.schemas.galleries import EnrolledSample, Enrolment
 from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
+from patchface_service.telemetry.metrics import timing
 
 
-def enrol(
-    service: Service,
+@dataclass(frozen=True)
+class Prepared:
+    """An enrolment whose faces have been found, and which is not yet stored."""
+
+    gallery: GalleryRow  # as it was then
+    name: str
+    uploads: Sequence[Upload]
+    rows: Sequence[SampleRow]
+    notice: str | None
+
+
+def prepare(
+    live: LiveGalleries,
+    vision: Vision,
+    limits: Limits,
     gallery_name: str,
     subject_name: str,
     uploads: Sequence[Upload],
     face: FaceChoice = None,
-) -> Enrolment:
-    name = roster.checked_name(subject_name, service.settings.max_name_length)
-    with service.reading(gallery_name) as (_, before):
-        roster.check_writable(before)
-    # Faces are found before the transaction, which holds up every other writer.
+) -> Prepared:
+    """Faces are found before the transaction, which holds up every other writer."""
+    name = people.checked_name(subject_name, limits.name_length)
+    with live.reading(gallery_name) as (_, gallery):
+        lookup.check_writable(gallery)
     rows = []
     for index, upload in enumerate(uploads):
         with _naming(upload, index), timing("read"):
-            rows.append(_read(service, before, upload, face))
+            rows.append(_read(vision, limits.image, gallery, upload, face))
+    notice = vision.notice if gallery.input == "photo" else None
+    return Prepared(gallery, name, uploads, rows, notice)
 
-    with service.changing(gallery_name) as (session, gallery):
-        roster.check_writable(gallery)
+
+def store(live: LiveGalleries, prepared: Prepared) -> Enrolment:
+    before, name = prepared.gallery, prepared.name
+    with live.changing(before.name) as (session, gallery):
+        lookup.check_writable(gallery)
         _check_unchanged(gallery, before)
         gallery.vector_length = before.vector_length
-        subject = roster.subject_named(session, gallery, name)
-        subject = subject or roster.add_subject(session, gallery, name)
+        subject = people.subject_named(session, gallery, name)
+        subject = subject or people.add_subject(session, gallery, name)
         samples = []
-        for index, (upload, row) in enumerate(zip(uploads, rows, strict=True)):
+        for index, (upload, row) in enumerate(zip(prepared.uploads, prepared.rows, strict=True)):
             with _naming(upload, index):
                 stored = _store_once(session, gallery, subject, row)
             described = describe_sample(stored, name, gallery)
             samples.append(EnrolledSample(**dict(described), created=stored is row))
-    service.live.keep_up(gallery_name)
-    notice = service.weights.vision.notice if gallery.input == "photo" else None
-    return Enrolment(subject=name, samples=samples, notice=notice)
+    live.keep_up(gallery.name)
+    return Enrolment(subject=name, samples=samples, notice=prepared.notice)
 
 
-def _read(service: Service, gallery: GalleryRow, upload: Upload, face: FaceChoice) -> SampleRow:
+def _read(
+    vision: Vision, limits: ImageLimits, gallery: GalleryRow, upload: Upload, face: FaceChoice
+) -> SampleRow:
     if gallery.input == "vector":
         vector = upload.vector(gallery)
         gallery.vector_length = len(vector)
         data = vector.astype(VECTOR_TYPE).tobytes()
         sha256 = hashlib.sha256(data).hexdigest()
-        return SampleRow(data=data, sha256=sha256, key=roster.lookup_key(gallery, sha256), box=None)
+        return SampleRow(data=data, sha256=sha256, key=people.lookup_key(gallery, sha256), box=None)
     image = upload.image(gallery)
-    stored = service.weights.vision.read_enrolment(image, gallery.input, face, service.image_limits)
+    stored = vision.read_enrolment(image, gallery.input, face, limits)
     return SampleRow(
         data=stored.data,
         sha256=hashlib.sha256(image).hexdigest(),
-        key=roster.lookup_key(gallery, stored.digest),
+        key=people.lookup_key(gallery, stored.digest),
         detector=stored.detector,
         box=list(stored.box),
     )
@@ -94,7 +115,7 @@ def _store_once(
             f"It is already enrolled as {owner!r}. Delete that sample, or merge the two people.",
             {"subject": owner, "sample": earlier.id},
         )
-    roster.count_samples(gallery, subject, +1)
+    people.count_samples(gallery, subject, +1)
     row.gallery_id, row.subject_id, row.revision = gallery.id, subject.id, gallery.revision
     session.add(row)
     session.flush()

@@ -4,18 +4,22 @@ import logging
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from patchface.errors import PatchfaceError
-from patchface_service.galleries.roster import DEFAULT_GALLERY, unknown_gallery
+from patchface_service.galleries.lookup import find_gallery, read_only_error, unknown_gallery
 from patchface_service.galleries.served import Served, catch_up
-from patchface_service.guards.metrics import timing
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow
-from patchface_service.weights import Weights
+from patchface_service.storage.weights import Weights
+from patchface_service.telemetry.metrics import timing
 
 log = logging.getLogger(__name__)
 # A replica that cannot hear of erasures stops answering.
@@ -35,7 +39,7 @@ class LiveGalleries:
     def __init__(
         self, database: Database, artifacts: Artifacts, weights: Weights, file_model: Served | None
     ) -> None:
-        self._database, self._artifacts, self._weights = database, artifacts, weights
+        self.database, self._artifacts, self.weights = database, artifacts, weights
         self._file_model = file_model
         self._slots = defaultdict[str, _Slot](_Slot)
         self._polling = threading.Lock()
@@ -46,12 +50,27 @@ class LiveGalleries:
         """Read each gallery's revision and active model."""
         with self._polling:
             started = time.monotonic()
-            with self._database.read() as session:
+            with self.database.read() as session:
                 rows = {row.name: row for row in session.scalars(select(GalleryRow))}
             if self._file_model:
                 rows[DEFAULT_GALLERY] = self._file_model.gallery
             self._rows, self._polled_at = rows, started
         return rows
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[tuple[Session, GalleryRow]]:
+        with self.database.read() as session:
+            file_model = self.from_file(name)
+            yield session, file_model.gallery if file_model else find_gallery(session, name)
+
+    @contextmanager
+    def changing(self, name: str) -> Iterator[tuple[Session, GalleryRow]]:
+        """A transaction on one gallery. What it changes counts from the next request on."""
+        if self.from_file(name):
+            raise read_only_error(name)
+        with timing("store"), self.database.write() as session:
+            yield session, find_gallery(session, name)
+        self.poll()
 
     def from_file(self, name: str) -> Served | None:
         return self._file_model if name == DEFAULT_GALLERY else None
@@ -69,16 +88,16 @@ class LiveGalleries:
         if file_model := self.from_file(name):
             return file_model
         row, slot = self.row(name), self._slots[name]
-        if (served := slot.served) and served.has_roster_of(row):
+        if (served := slot.served) and served.has_people_of(row):
             loading = slot.lock.locked() and not newest_model
-            if loading or served.has_model_of(row, self._weights.vision):
+            if loading or served.has_model_of(row, self.weights.vision):
                 return served
         with slot.lock:
             try:
                 slot.served, slot.failed_at = self._catch_up(row, slot.served), None
             except Exception:
                 slot.failed_at = time.monotonic()
-                if slot.served and not slot.served.has_model_of(row, self._weights.vision):
+                if slot.served and not slot.served.has_model_of(row, self.weights.vision):
                     slot.served = None
                 raise
             return slot.served
@@ -116,14 +135,14 @@ class LiveGalleries:
                 log.warning("A gallery cannot be served: %s", error)
 
     def _catch_up(self, row: GalleryRow, old: Served | None) -> Served:
-        vision = self._weights.vision
-        if old and old.has_roster_of(row) and old.has_model_of(row, vision):
+        vision = self.weights.vision
+        if old and old.has_people_of(row) and old.has_model_of(row, vision):
             return old
         try:
             with timing("catch_up"):
-                return catch_up(self._database, self._artifacts, vision, row.name, old)
+                return catch_up(self.database, self._artifacts, vision, row.name, old)
         except PatchfaceError:
             # The model may have been replaced, and its file deleted, while we opened it.
             if self.poll().get(row.name, row).model_id == row.model_id:
                 raise
-            return catch_up(self._database, self._artifacts, vision, row.name, None)
+            return catch_up(self.database, self._artifacts, vision, row.name, None)

@@ -9,13 +9,13 @@ from patchface.models.model import Model
 from patchface.models.results import Identification
 from patchface.vision import Face
 from patchface.vision.draw import explain_png
-from patchface_service.api.schemas.faces import Verification
-from patchface_service.api.schemas.galleries import Box
-from patchface_service.galleries import roster
+from patchface_service.galleries import lookup, people
+from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.served import Served
-from patchface_service.galleries.uploads import Upload
-from patchface_service.guards.metrics import timing
-from patchface_service.service import Service
+from patchface_service.galleries.uploads import Limits, Upload
+from patchface_service.schemas.faces import Verification
+from patchface_service.schemas.galleries import Box
+from patchface_service.telemetry.metrics import timing
 
 FACES_AT_ONCE = 64
 
@@ -35,12 +35,12 @@ class Recognised:
 class Recogniser:
     """One request's view of a gallery. People come out under their names."""
 
-    def __init__(self, service: Service, gallery_name: str) -> None:
-        self._service = service
-        self._served: Served = service.live.current(gallery_name)
+    def __init__(self, live: LiveGalleries, limits: Limits, gallery_name: str) -> None:
+        self._limits = limits
+        self._served: Served = live.current(gallery_name)
         self.model_id = self._served.model_id
         on_photos = self._served.gallery.input == "photo"
-        self.notice = service.weights.vision.notice if on_photos else None
+        self.notice = live.weights.vision.notice if on_photos else None
 
     @property
     def has_people(self) -> bool:
@@ -51,7 +51,7 @@ class Recogniser:
         gallery = self._served.gallery
         if gallery.input == "vector":
             return [Probe(upload.vector(gallery), None)]
-        image, limits = upload.image(gallery), self._service.image_limits
+        image, limits = upload.image(gallery), self._limits.image
         with timing("read"):
             faces = self._served.vision.read_probe(image, gallery.input, limits)
         return [Probe(face.sample, face) for face in faces]
@@ -59,7 +59,7 @@ class Recogniser:
     def identify(
         self, probes: Sequence[Probe], top_k: int = 5, threshold: float | None = None
     ) -> list[Recognised]:
-        model, most = self._model(), self._service.settings.max_top_k
+        model, most = self._model(), self._limits.top_k
         if top_k > most:
             raise InputError("top_k_too_large", f"top_k is {top_k}; the limit is {most}.")
         found: list[Identification] = []
@@ -90,10 +90,10 @@ class Recogniser:
         ]
 
     def verify(self, probe: Probe, name: str, threshold: float | None = None) -> Verification:
-        name = roster.checked_name(name, self._service.settings.max_name_length)
+        name = people.checked_name(name, self._limits.name_length)
         subject_id = self._served.ids.get(name)
         if subject_id is None or subject_id not in self._model().subjects:
-            raise roster.unknown_subject(self._served.gallery.name)
+            raise people.unknown_subject(self._served.gallery.name)
         with timing("score"):
             result = self._model().verify(probe.sample, subject_id, threshold=threshold)
         return Verification(
@@ -116,7 +116,7 @@ class Recogniser:
 
     def _model(self) -> Model:
         if self._served.model is None or not self.has_people:
-            raise roster.nothing_enrolled(self._served.gallery.name)
+            raise lookup.nothing_enrolled(self._served.gallery.name)
         return self._served.model
 
     def _named(self, found: Identification) -> Identification:
@@ -129,10 +129,15 @@ class Recogniser:
 
 
 def verify(
-    service: Service, gallery_name: str, upload: Upload, name: str, threshold: float | None = None
+    live: LiveGalleries,
+    limits: Limits,
+    gallery_name: str,
+    upload: Upload,
+    name: str,
+    threshold: float | None = None,
 ) -> Verification:
     """Whether the largest face is that person's."""
-    recogniser = Recogniser(service, gallery_name)
+    recogniser = Recogniser(live, limits, gallery_name)
     probes = recogniser.read(upload)
     if not probes:
         raise InputError("no_face", "No face was found. Use a photo that shows one clearly.")

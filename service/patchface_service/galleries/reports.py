@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from patchface.models.model import Model
-from patchface_service.api.schemas.training import Confusion, Report, Suspect
+from patchface_service.schemas.training import Confusion, Report, Suspect
 from patchface_service.storage.tables import ModelRow
 
 

@@ -1,4 +1,4 @@
-"""A gallery as it is served: the active model, brought up to today's roster."""
+"""A gallery as it is served: the active model, brought up to today's people."""
 
 import logging
 from dataclasses import dataclass, field, replace
@@ -12,12 +12,13 @@ from patchface.vision import Vision
 from patchface.vision.folders import normalise_name
 from patchface.vision.weights import pull_weights
 from patchface_service.errors import UnavailableError
-from patchface_service.galleries.roster import DEFAULT_GALLERY, find_gallery
+from patchface_service.galleries.lookup import find_gallery
 from patchface_service.galleries.samples import load_samples, sample_ids_since, subjects_since
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, ModelRow
-from patchface_service.weights import Weights
+from patchface_service.storage.weights import Weights
 
 log = logging.getLogger(__name__)
 FILE_MODEL_ID = "file"
@@ -35,11 +36,12 @@ class Served:
     vision: Vision  # as the model was built
     model: Model | None = None
     model_id: str = "draft"
+    file: Path | None = None  # of a model given by `--model`
     revision: int = 0
     names: dict[str, str] = field(default_factory=dict)
     ids: dict[str, str] = field(default_factory=dict)
 
-    def has_roster_of(self, gallery: GalleryRow) -> bool:
+    def has_people_of(self, gallery: GalleryRow) -> bool:
         return self.gallery.epoch == gallery.epoch and self.revision >= gallery.revision
 
     def has_model_of(self, gallery: GalleryRow, available: Vision) -> bool:
@@ -96,7 +98,9 @@ def serve_file(path: Path, weights: Weights) -> Served:
         model, vision = load_as_built(path, weights.vision)
     gallery = GalleryRow(id=FILE_MODEL_ID, name=DEFAULT_GALLERY, revision=0)
     adopt(gallery, model, FILE_MODEL_ID)
-    return _under_own_names(Served(gallery, weights.vision, vision, model, FILE_MODEL_ID), model)
+    return _under_own_names(
+        Served(gallery, weights.vision, vision, model, FILE_MODEL_ID, path), model
+    )
 
 
 def adopt(gallery: GalleryRow, model: Model, model_id: str) -> None:

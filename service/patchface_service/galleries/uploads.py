@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from patchface.errors import InputError
 from patchface.models.engine import Sample
 from patchface.models.samples import check_vector
+from patchface.vision import ImageLimits
 from patchface_service.storage.tables import GalleryRow
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one request may ask of a gallery."""
+
+    image: ImageLimits
+    name_length: int
+    top_k: int
 
 
 @dataclass(frozen=True)

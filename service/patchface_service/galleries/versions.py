@@ -5,13 +5,15 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from patchface_service.api.schemas.training import ModelVersion, Report
+from patchface.vision import Vision
 from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.galleries.catalogue import check_empty
-from patchface_service.galleries.erasure import erase_imported_model, start_afresh
+from patchface_service.galleries.erasure.deletion import erase_imported_model, start_afresh
+from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.reports import people_in, record_of, relabelled
 from patchface_service.galleries.served import adopt, load_as_built
-from patchface_service.service import Service
+from patchface_service.schemas.training import ModelVersion, Report
+from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.tables import (
     GalleryRow,
     ModelRow,
@@ -21,37 +23,44 @@ from patchface_service.storage.tables import (
 )
 
 
-def list_models(service: Service, gallery_name: str) -> list[ModelVersion]:
-    with service.reading(gallery_name) as (session, gallery):
-        versions = [_describe(session, gallery, row) for row in _rows(service, session, gallery)]
-    service.live.settle(gallery_name)
+def list_models(live: LiveGalleries, gallery_name: str) -> list[ModelVersion]:
+    with live.reading(gallery_name) as (session, gallery):
+        versions = [_describe(session, gallery, row) for row in _rows(live, session, gallery)]
+    live.settle(gallery_name)
     return versions
 
 
-def get_model(service: Service, gallery_name: str, model_id: str) -> ModelVersion:
-    with service.reading(gallery_name) as (session, gallery):
-        return _describe(session, gallery, _find(service, session, gallery, model_id))
+def get_model(live: LiveGalleries, gallery_name: str, model_id: str) -> ModelVersion:
+    with live.reading(gallery_name) as (session, gallery):
+        return _describe(session, gallery, _find(live, session, gallery, model_id))
 
 
-def activate_model(service: Service, gallery_name: str, model_id: str, pin: bool) -> ModelVersion:
-    with service.reading(gallery_name) as (session, gallery):
-        row = _find(service, session, gallery, model_id)
+def activate_model(
+    live: LiveGalleries,
+    artifacts: Artifacts,
+    vision: Vision,
+    gallery_name: str,
+    model_id: str,
+    pin: bool,
+) -> ModelVersion:
+    with live.reading(gallery_name) as (session, gallery):
+        row = _find(live, session, gallery, model_id)
     if row.id != gallery.model_id:
         # A model that cannot be loaded must not displace one that works.
-        load_as_built(service.artifacts.path(row.id), service.weights.vision)
-    with service.changing(gallery_name) as (session, gallery):
-        row = _find(service, session, gallery, model_id)
+        load_as_built(artifacts.path(row.id), vision)
+    with live.changing(gallery_name) as (session, gallery):
+        row = _find(live, session, gallery, model_id)
         gallery.model_id, gallery.pinned = row.id, pin or row.imported
         gallery.choice += 1
         gallery.untrained_changes = gallery.revision - row.revision
         version = _describe(session, gallery, row)
-    service.live.settle(gallery_name)
+    live.settle(gallery_name)
     return version
 
 
-def delete_model(service: Service, gallery_name: str, model_id: str) -> None:
-    with service.changing(gallery_name) as (session, gallery):
-        row = _find(service, session, gallery, model_id)
+def delete_model(live: LiveGalleries, gallery_name: str, model_id: str) -> None:
+    with live.changing(gallery_name) as (session, gallery):
+        row = _find(live, session, gallery, model_id)
         if row.imported:
             erase_imported_model(session, gallery, row)
         elif row.id == gallery.model_id:
@@ -60,28 +69,30 @@ def delete_model(service: Service, gallery_name: str, model_id: str) -> None:
             session.delete(row)
 
 
-def model_file(service: Service, gallery_name: str, model_id: str) -> Path:
-    with service.reading(gallery_name) as (session, gallery):
-        row = _find(service, session, gallery, model_id)
+def model_file(live: LiveGalleries, artifacts: Artifacts, gallery_name: str, model_id: str) -> Path:
+    with live.reading(gallery_name) as (session, gallery):
+        row = _find(live, session, gallery, model_id)
     if row.doomed:
         raise ConflictError(
             "model_being_erased",
             "The model holds somebody who has been deleted. Wait for the one that replaces it.",
         )
-    if service.settings.model and service.live.from_file(gallery_name):
-        return service.settings.model
-    path = service.artifacts.path(row.id)
+    if (served := live.from_file(gallery_name)) and served.file:
+        return served.file
+    path = artifacts.path(row.id)
     if not path.exists():
         raise NotFoundError("model_unreadable", "The model's file is missing. Train again.")
     return path
 
 
-def import_model(service: Service, gallery_name: str, file: Path) -> ModelVersion:
+def import_model(
+    live: LiveGalleries, artifacts: Artifacts, vision: Vision, gallery_name: str, file: Path
+) -> ModelVersion:
     """Serve an artifact from an empty gallery, or in place of the one imported before."""
-    model, _ = load_as_built(file, service.weights.vision)
+    model, _ = load_as_built(file, vision)
     row = record_of(model, file)
     row.id = new_id()
-    with service.artifacts.adding(row.id, file), service.changing(gallery_name) as changed:
+    with artifacts.adding(row.id, file), live.changing(gallery_name) as changed:
         session, gallery = changed
         if gallery.read_only:
             erase_imported_model(session, gallery, session.get_one(ModelRow, gallery.model_id))
@@ -94,9 +105,9 @@ def import_model(service: Service, gallery_name: str, file: Path) -> ModelVersio
         return _describe(session, gallery, row)
 
 
-def _rows(service: Service, session: Session, gallery: GalleryRow) -> list[ModelRow]:
-    served, path = service.live.from_file(gallery.name), service.settings.model
-    if served and served.model and path:
+def _rows(live: LiveGalleries, session: Session, gallery: GalleryRow) -> list[ModelRow]:
+    served = live.from_file(gallery.name)
+    if served and served.model and (path := served.file):
         row = record_of(served.model, path)
         row.id, row.revision, row.created_at = served.model_id, 0, path.stat().st_mtime
         return [row]
@@ -104,8 +115,8 @@ def _rows(service: Service, session: Session, gallery: GalleryRow) -> list[Model
     return list(session.scalars(query))
 
 
-def _find(service: Service, session: Session, gallery: GalleryRow, model_id: str) -> ModelRow:
-    for row in _rows(service, session, gallery):
+def _find(live: LiveGalleries, session: Session, gallery: GalleryRow, model_id: str) -> ModelRow:
+    for row in _rows(live, session, gallery):
         if row.id == model_id:
             return row
     raise NotFoundError(

@@ -1,17 +1,15 @@
 """Decides whether a caller may use a route."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from urllib.parse import parse_qsl
 
 from fastapi.concurrency import run_in_threadpool
 
-from patchface_service.api.schemas.keys import ApiKey
 from patchface_service.errors import ForbiddenError, UnauthorisedError
-from patchface_service.galleries.roster import DEFAULT_GALLERY
 from patchface_service.guards.keys import Keyring
 from patchface_service.guards.rules import Rule
-from patchface_service.jobs.requests import get_job
-from patchface_service.service import Service
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
+from patchface_service.schemas.keys import ApiKey
 
 
 def authenticate(keyring: Keyring, headers: Mapping[str, str]) -> ApiKey:
@@ -35,7 +33,11 @@ def check_scope(key: ApiKey, rule: Rule) -> None:
 
 
 async def check_gallery(
-    service: Service, key: ApiKey, rule: Rule, parameters: Mapping[str, str], query: bytes
+    key: ApiKey,
+    rule: Rule,
+    parameters: Mapping[str, str],
+    query: bytes,
+    gallery_of_job: Callable[[str], str],
 ) -> None:
     if key.gallery is None or rule.gallery == "own":
         return
@@ -44,7 +46,7 @@ async def check_gallery(
     if rule.gallery == "path":
         named = {parameters["name"]}
     elif rule.gallery == "job":
-        named = {(await run_in_threadpool(get_job, service, parameters["id"])).gallery}
+        named = {await run_in_threadpool(gallery_of_job, parameters["id"])}
     else:
         pairs = parse_qsl(query.decode("latin-1"), keep_blank_values=True)
         named = {value for name, value in pairs if name == "gallery"} or {DEFAULT_GALLERY}

@@ -8,9 +8,9 @@ from starlette.types import Message, Receive
 
 from patchface.errors import LimitError, PatchfaceError
 from patchface_service.errors import TooSlowError, UnavailableError
-from patchface_service.guards.metrics import IN_PROGRESS
 from patchface_service.guards.rules import Rule
 from patchface_service.settings import MIB, Settings
+from patchface_service.telemetry.metrics import IN_PROGRESS
 
 MOST_JSON_VALUES = 2**22
 MOST_JSON_FIELDS = 2**14

@@ -12,10 +12,10 @@ import time
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from patchface_service.api.schemas.keys import ApiKey, KeyRequest, NewKey
 from patchface_service.errors import ConflictError, NotFoundError, UnavailableError
-from patchface_service.galleries.roster import row_by_id
+from patchface_service.galleries.lookup import row_by_id
 from patchface_service.guards.sites import is_loopback
+from patchface_service.schemas.keys import ApiKey, KeyRequest, NewKey
 from patchface_service.settings import Settings
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import ApiKeyRow, as_datetime

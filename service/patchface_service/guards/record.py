@@ -10,14 +10,14 @@ from typing import Self
 
 from starlette.types import Message, Send
 
-from patchface_service.api.problems import MEDIA_TYPE
-from patchface_service.guards.logs import REQUEST_ID
-from patchface_service.guards.metrics import request_seconds
 from patchface_service.guards.rules import Target
+from patchface_service.schemas.status import PROBLEM_MEDIA_TYPE
+from patchface_service.telemetry.logs import REQUEST_ID
+from patchface_service.telemetry.metrics import request_seconds
 
 log = logging.getLogger("patchface_service.requests")
 USABLE_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
-IS_PROBLEM = (b"content-type", MEDIA_TYPE.encode())
+IS_PROBLEM = (b"content-type", PROBLEM_MEDIA_TYPE.encode())
 
 
 class Record:

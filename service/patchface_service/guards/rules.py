@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fastapi.routing import iter_route_contexts
 from starlette.routing import BaseRoute
 
-from patchface_service.api.schemas.keys import KeyScope
+from patchface_service.schemas.keys import KeyScope
 
 COMPREFACE = "/api/v1/recognition"
 

@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from patchface.errors import PatchfaceError
 from patchface.models.methods import default_method
-from patchface_service.api.schemas.training import JobReason, JobStatus
 from patchface_service.errors import status_of
+from patchface_service.galleries.erasure.replacement import awaits_replacement, give_up_replacing
+from patchface_service.schemas.training import JobReason, JobStatus
 from patchface_service.storage.tables import (
     UNFINISHED,
     ArtifactRow,
@@ -66,8 +67,7 @@ def fail(session: Session, job: JobRow, error: PatchfaceError) -> None:
     finish(session, job, "failed")
     gallery = session.get_one(GalleryRow, job.gallery_id)
     if _must_replace_model(session, gallery, job):
-        # Erasure does not wait on a training that cannot be done: a draft serves instead.
-        gallery.model_id, gallery.pinned = None, False
+        give_up_replacing(gallery)
     if gallery.model_id is None and job.reason != "changes":
         gallery.untrained_changes = gallery.samples
 
@@ -93,5 +93,4 @@ def crashed(times: int) -> PatchfaceError:
 
 
 def _must_replace_model(session: Session, gallery: GalleryRow, job: JobRow) -> bool:
-    active = active_model(session, gallery)
-    return job.reason == "erasure" and active is not None and active.doomed
+    return job.reason == "erasure" and awaits_replacement(session, gallery)

@@ -7,42 +7,42 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.models.methods import default_method, parse_params
-from patchface_service.api.schemas.faces import Fault
-from patchface_service.api.schemas.training import Job
 from patchface_service.errors import ConflictError, JobFailedError, NotFoundError
-from patchface_service.galleries import roster
+from patchface_service.galleries import lookup
+from patchface_service.galleries.live import LiveGalleries
 from patchface_service.jobs import lifecycle
-from patchface_service.service import Service
+from patchface_service.schemas.faces import Fault
+from patchface_service.schemas.training import Job
+from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, JobRow, as_datetime
 
 
 def request_training(
-    service: Service, gallery_name: str, method: str | None, params: Mapping[str, Any] | None
+    live: LiveGalleries, gallery_name: str, method: str | None, params: Mapping[str, Any] | None
 ) -> Job:
-    input = service.live.row(gallery_name).input
+    input = live.row(gallery_name).input
     parse_params(default_method(input) if method is None else method, params, input)
-    with service.changing(gallery_name) as (session, gallery):
-        roster.check_writable(gallery)
+    with live.changing(gallery_name) as (session, gallery):
+        lookup.check_writable(gallery)
         if not gallery.samples:
-            raise roster.nothing_enrolled(gallery.name)
+            raise lookup.nothing_enrolled(gallery.name)
         lifecycle.cancel_unfinished(session, gallery, JobRow.reason.in_(["changes", "weights"]))
         job = lifecycle.add_job(session, gallery, "requested", method, params or {})
-    service.wake_jobs()
     return _describe(job, gallery)
 
 
-def list_jobs(service: Service, gallery_name: str, limit: int) -> list[Job]:
-    with service.reading(gallery_name) as (session, gallery):
+def list_jobs(live: LiveGalleries, gallery_name: str, limit: int) -> list[Job]:
+    with live.reading(gallery_name) as (session, gallery):
         query = select(JobRow).filter_by(gallery_id=gallery.id).order_by(JobRow.created_at.desc())
         return [_describe(job, gallery) for job in session.scalars(query.limit(limit))]
 
 
-def get_job(service: Service, job_id: str, *, or_raise: bool = False) -> Job:
+def get_job(live: LiveGalleries, job_id: str, *, or_raise: bool = False) -> Job:
     """With `or_raise`, a job that ended without a model is an error."""
-    with service.database.read() as session:
+    with live.database.read() as session:
         job, gallery = _find(session, job_id)
     if job.status == "succeeded":
-        service.live.settle(gallery.name)
+        live.settle(gallery.name)
     if or_raise and job.error:
         raise JobFailedError(job.id, job.error)
     if or_raise and job.status == "cancelled":
@@ -50,8 +50,13 @@ def get_job(service: Service, job_id: str, *, or_raise: bool = False) -> Job:
     return _describe(job, gallery)
 
 
-def cancel_job(service: Service, job_id: str) -> Job:
-    with service.database.write() as session:
+def job_gallery(database: Database, job_id: str) -> str:
+    with database.read() as session:
+        return _find(session, job_id)[1].name
+
+
+def cancel_job(database: Database, job_id: str) -> Job:
+    with database.write() as session:
         job, gallery = _find(session, job_id)
         if job.status in ("succeeded", "failed"):
             raise ConflictError("job_finished", f"The job has already {job.status}.")
@@ -65,7 +70,7 @@ def cancel_job(service: Service, job_id: str) -> Job:
 
 
 def _find(session: Session, job_id: str) -> tuple[JobRow, GalleryRow]:
-    job = roster.row_by_id(session, JobRow, job_id)
+    job = lookup.row_by_id(session, JobRow, job_id)
     if job is None:
         raise NotFoundError("unknown_job", "There is no such job. GET /jobs lists the recent ones.")
     return job, session.get_one(GalleryRow, job.gallery_id)

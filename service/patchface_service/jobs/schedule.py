@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from patchface_service.api.schemas.training import JobReason
+from patchface_service.galleries.erasure.replacement import awaits_replacement
 from patchface_service.jobs.lifecycle import add_job
+from patchface_service.schemas.training import JobReason
 from patchface_service.settings import Settings
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import UNFINISHED, GalleryRow, JobRow, ModelRow
@@ -38,7 +39,7 @@ def _due(
     ).all()
     for gallery, active in idle:
         would_lose_weights = active and _needs_weights(active) and not have_weights
-        if active and active.doomed:
+        if awaits_replacement(session, gallery):
             yield gallery, active, "erasure"
         elif not settings.auto_train or gallery.pinned or would_lose_weights:
             continue

@@ -14,12 +14,13 @@ from contextlib import suppress
 
 from sqlalchemy import select, update
 
+from patchface_service.background import Chore
 from patchface_service.jobs import lifecycle
 from patchface_service.jobs.schedule import schedule
 from patchface_service.settings import Settings
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import UNFINISHED, JobRow
-from patchface_service.weights import Weights
+from patchface_service.storage.weights import Weights
 
 log = logging.getLogger(__name__)
 FALSE_START_SECONDS = 10
@@ -38,6 +39,7 @@ class Supervisor:
         self._started_at = 0.0
         self._false_starts = 0
         self._environment = os.environ.copy()  # before serving narrows BLAS to one thread
+        self.chore = Chore(self.supervise, 0.5)
 
     def supervise(self) -> None:
         schedule(self._database, self._settings, self._weights.present)

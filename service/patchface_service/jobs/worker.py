@@ -17,14 +17,14 @@ from sqlalchemy import delete, select
 
 from patchface_service.background import Chore
 from patchface_service.errors import DiskFullError, UnavailableError
-from patchface_service.guards.logs import start_logging
 from patchface_service.jobs.supervisor import worker_id
 from patchface_service.jobs.training import Attempt
 from patchface_service.settings import Settings
 from patchface_service.storage.artifacts import open_artifacts
 from patchface_service.storage.database import connect
 from patchface_service.storage.tables import UNFINISHED, JobRow, WorkerRow
-from patchface_service.weights import Weights
+from patchface_service.storage.weights import Weights
+from patchface_service.telemetry.logs import start_logging
 
 log = logging.getLogger(__name__)
 QUEUE = "training"

@@ -9,7 +9,7 @@ from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, St
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from patchface.models.engine import InputKind
-from patchface_service.api.schemas.training import JobReason, JobStatus
+from patchface_service.schemas.training import JobReason, JobStatus
 
 SQLITE_PAGE_BYTES = 1024
 

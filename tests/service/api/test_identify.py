@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from patchface.models.artifact import load_model
-from patchface_service.api.schemas.faces import BatchIdentification, Identification
+from patchface_service.schemas.faces import BatchIdentification, Identification
 from tests.support.faces import encoded, generated_face
 from tests.support.service import enrol, identify, ok, parts, refusal, train
 

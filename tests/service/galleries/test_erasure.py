@@ -4,11 +4,11 @@ import uuid
 import numpy as np
 
 from patchface.models.artifact import load_model
-from patchface_service.galleries import enrolment, subjects
-from patchface_service.galleries.uploads import Upload
+from patchface_service.galleries import subjects
 from tests.support.faces import generated_face
 from tests.support.service import (
     enrol,
+    enrol_directly,
     eventually,
     files_holding,
     gallery_state,
@@ -109,10 +109,10 @@ def test_rebalancing_the_database_leaves_no_stale_copy(new_gallery, home):
     names = [chance.randbytes(chance.randrange(8, 40)).hex() for _ in range(400)]
     vectors = {name: np.float32([chance.random() for _ in range(8)]) for name in names}
     for name in names:
-        enrolment.enrol(service, gallery, name, [Upload(vectors[name].tolist())])
+        enrol_directly(service, gallery, name, [vectors[name].tolist()])
     erased = chance.sample(names, 350)
     for name in erased:
-        subjects.delete_subject(service, gallery, name)
+        subjects.delete_subject(service.live, gallery, name)
     wait_for_erasure(http)
     assert files_holding(home, *erased, *(vectors[name].tobytes() for name in erased)) == []
     assert files_holding(home, *set(names) - set(erased))

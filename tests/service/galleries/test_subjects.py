@@ -8,14 +8,14 @@ import pytest
 from PIL import Image
 
 from patchface.models.model import Model
-from patchface_service.galleries import catalogue, enrolment
-from patchface_service.galleries.uploads import Upload
-from patchface_service.service import Service
+from patchface_service.galleries import catalogue
+from patchface_service.server.startup import open_service
 from tests.support.faces import encoded, generated_face
 from tests.support.service import (
     ServerProcess,
     enrol,
     enrol_crops,
+    enrol_directly,
     gallery_state,
     identify,
     ok,
@@ -122,11 +122,11 @@ def test_a_gallery_cannot_reach_anothers_samples(crops, new_gallery):
 def test_a_bulk_enrolment_leaves_little_for_the_next_identification(
     tmp_path, no_weights, monkeypatch
 ):
-    service = Service(settings_for(tmp_path, no_weights))  # with nothing in the background
-    catalogue.put_gallery(service, "bulk", "vector")
+    service = open_service(settings_for(tmp_path, no_weights))  # with nothing in the background
+    catalogue.put_gallery(service.live, "bulk", "vector")
     service.live.current("bulk")
     for person, vectors in enumerate(np.random.default_rng(0).normal(size=(50, 10, 8)).tolist()):
-        enrolment.enrol(service, "bulk", str(person), [Upload(vector) for vector in vectors])
+        enrol_directly(service, "bulk", str(person), vectors)
 
     rebuilt, updated = [], Model.updated
     monkeypatch.setattr(

@@ -6,9 +6,9 @@ from fastapi.testclient import TestClient
 
 from patchface.errors import InputError
 from patchface_service import server
-from patchface_service.api.schemas.keys import KeyRequest
-from patchface_service.app import create_app
 from patchface_service.guards.rules import COMPREFACE, RULES
+from patchface_service.schemas.keys import KeyRequest
+from patchface_service.server.app import create_app
 from tests.support.faces import generated_face
 from tests.support.service import (
     enrol,

@@ -4,7 +4,7 @@ import logging
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from patchface_service.guards.logs import JsonFormatter, TextFormatter
+from patchface_service.telemetry.logs import JsonFormatter, TextFormatter
 from tests.support.faces import encoded, generated_face
 from tests.support.service import ServerProcess, enrol, ok, parts
 

@@ -3,8 +3,8 @@
 import pytest
 
 from patchface.errors import InputError
+from patchface_service.galleries.erasure.cleanup import Cleaner
 from patchface_service.jobs import training
-from patchface_service.jobs.cleanup import Cleaner
 from patchface_service.jobs.schedule import schedule
 from tests.support.faces import generated_face
 from tests.support.service import (

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from patchface.errors import InputError
 from patchface.vision.faces import FaceChoice
-from patchface_service.api.schemas.galleries import Sample
 from patchface_service.cli.folders.source import Item, Source
 from patchface_service.cli.folders.upload import upload
 from patchface_service.client import Client
+from patchface_service.schemas.galleries import Sample
 
 
 @dataclass(frozen=True)

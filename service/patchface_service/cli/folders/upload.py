@@ -6,10 +6,10 @@ from pathlib import Path
 
 from patchface.errors import InputError
 from patchface.vision.faces import FaceChoice
-from patchface_service.api.schemas.galleries import EnrolledSample
 from patchface_service.cli.folders.source import Item, Source
 from patchface_service.cli.output import progress_bar
 from patchface_service.client import Client, ServerError
+from patchface_service.schemas.galleries import EnrolledSample
 
 BATCH_ITEMS = 32
 BATCH_BYTES = 16 * 2**20

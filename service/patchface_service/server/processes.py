@@ -1,4 +1,4 @@
-"""What the command line runs."""
+"""The two long-lived processes: the HTTP server, and a cluster's worker."""
 
 import ctypes
 import gc
@@ -8,25 +8,16 @@ import platform
 import signal
 import socket
 import threading
-from contextlib import closing
-from pathlib import Path
 
 import uvicorn
 from threadpoolctl import threadpool_limits
 
 from patchface.errors import InputError
-from patchface_service.api.schemas.keys import KeyRequest, NewKey
-from patchface_service.app import create_app
-from patchface_service.galleries.backup import Summary, restore_backup, write_backup
-from patchface_service.guards.keys import Keyring
-from patchface_service.guards.logs import start_logging
 from patchface_service.guards.protocol import BoundedHeaders
-from patchface_service.jobs.cleanup import Cleaner
-from patchface_service.service import Service
+from patchface_service.server.app import create_app
+from patchface_service.server.startup import open_service, running
 from patchface_service.settings import Settings
-from patchface_service.storage.artifacts import open_artifacts
-from patchface_service.storage.database import SQLITE_FILE, connect
-from patchface_service.storage.migrations import migrate
+from patchface_service.telemetry.logs import start_logging
 
 log = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 8
@@ -68,41 +59,9 @@ def work(settings: Settings) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    with Service(settings).running(serving=False):
+    with running(open_service(settings), serving=False):
         log.info("Waiting for jobs.")
         stop.wait()
-
-
-def backup(settings: Settings, file: Path) -> Summary:
-    _check_has_data(settings)
-    with closing(connect(settings)) as database:
-        migrate(database)
-        return write_backup(database, open_artifacts(settings, database), file)
-
-
-def restore(settings: Settings, file: Path) -> Summary:
-    with closing(connect(settings)) as database:
-        migrate(database)
-        artifacts = open_artifacts(settings, database)
-        summary = restore_backup(database, artifacts, file)
-        Cleaner(database, artifacts).clean()
-        return summary
-
-
-def create_key(settings: Settings, request: KeyRequest) -> NewKey:
-    """Straight in the database, for an admin who has lost their key."""
-    _check_has_data(settings)
-    with closing(connect(settings)) as database:
-        migrate(database)
-        return Keyring(settings, database).create(request)
-
-
-def _check_has_data(settings: Settings) -> None:
-    if not settings.database_url and not (settings.data_folder / SQLITE_FILE).exists():
-        raise InputError(
-            "no_data",
-            f"There is no patchface data in {settings.home}. Name its folder with --home.",
-        )
 
 
 def _listen(settings: Settings) -> socket.socket:

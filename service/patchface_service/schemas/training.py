@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from patchface_service.api.schemas.faces import Fault
-from patchface_service.api.schemas.galleries import InputKind, RequestBody
+from patchface_service.schemas.faces import Fault
+from patchface_service.schemas.galleries import InputKind, RequestBody
 
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 JobReason = Literal["requested", "changes", "erasure", "weights"]

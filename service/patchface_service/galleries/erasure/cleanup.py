@@ -43,3 +43,9 @@ class Cleaner:
                     update(ErasureRow).where(ErasureRow.id.in_(finished)).values(done=True)
                 )
             self._scrubbed -= finished
+
+
+def being_erased(database: Database) -> set[str]:
+    """The ids of the galleries that have an erasure under way."""
+    with database.read() as session:
+        return set(session.scalars(select(ErasureRow.gallery_id).filter_by(done=False).distinct()))

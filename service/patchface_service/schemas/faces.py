@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from patchface_service.api.schemas.galleries import Box, Notice, RequestBody
+from patchface_service.schemas.galleries import Box, Notice, RequestBody
 
 BASE64 = "In base64, bare or as a data URI"
 # Without `fail_fast`, a million bad values would make a million errors.

@@ -1,18 +1,18 @@
-"""The first step of erasure, in the caller's transaction: delete the rows and doom the models.
+"""The first step of erasure, in the caller's transaction: delete the rows and doom the models."""
 
-`jobs.schedule` then retrains, and `jobs.cleanup` deletes the files and scrubs the database.
-"""
-
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from patchface_service.galleries import roster
-from patchface_service.jobs.lifecycle import cancel_unfinished
+from patchface_service.galleries import people
+from patchface_service.schemas.galleries import DEFAULT_GALLERY
 from patchface_service.storage.tables import (
     PRESENT,
+    UNFINISHED,
+    ArtifactRow,
     ErasureRow,
     GalleryRow,
     JobRow,
@@ -35,9 +35,9 @@ def erase_samples(session: Session, gallery: GalleryRow, samples: Sequence[Sampl
         session.delete(sample)
     for subject_id, count in lost.items():
         subject = session.get_one(SubjectRow, subject_id)
-        roster.count_samples(gallery, subject, -count)
+        people.count_samples(gallery, subject, -count)
         if not subject.samples:
-            roster.remove_subject(gallery, subject)
+            people.remove_subject(gallery, subject)
     if not gallery.samples:
         start_afresh(session, gallery)
 
@@ -48,7 +48,7 @@ def erase_subject(session: Session, gallery: GalleryRow, subject: SubjectRow) ->
     if samples:
         erase_samples(session, gallery, samples)
     else:
-        roster.remove_subject(gallery, subject)
+        people.remove_subject(gallery, subject)
 
 
 def erase_imported_model(session: Session, gallery: GalleryRow, model: ModelRow) -> None:
@@ -63,7 +63,7 @@ def erase_gallery(session: Session, gallery: GalleryRow) -> None:
     _record(session, gallery, gallery.id)
     session.delete(gallery)
     session.flush()
-    if gallery.name == roster.DEFAULT_GALLERY:
+    if gallery.name == DEFAULT_GALLERY:
         session.add(GalleryRow(name=gallery.name, input=gallery.input))
 
 
@@ -87,7 +87,10 @@ def replay_erasures(session: Session) -> None:
 
 def start_afresh(session: Session, gallery: GalleryRow) -> None:
     """For a gallery without samples: no model, job or vector length applies to it any more."""
-    cancel_unfinished(session, gallery)
+    jobs = select(JobRow.id).where(JobRow.gallery_id == gallery.id, UNFINISHED)
+    session.execute(update(ArtifactRow).where(ArtifactRow.id.in_(jobs)).values(held_until=0))
+    cancelled = update(JobRow).values(status="cancelled", finished_at=time.time())
+    session.execute(cancelled.where(JobRow.id.in_(jobs)))
     gallery.model_id = gallery.vector_length = None
     gallery.pinned = gallery.read_only = False
     gallery.epoch = new_id()

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+DEFAULT_GALLERY = "default"
 GALLERY_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
 InputKind = Literal["photo", "crop", "vector"]
 Notice = Annotated[

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from patchface_service.api.schemas.galleries import GALLERY_NAME, RequestBody
+from patchface_service.schemas.galleries import GALLERY_NAME, RequestBody
 
 KeyScope = Literal["identify", "enroll", "admin"]
 

@@ -1,9 +1,7 @@
 import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 from tests.support.faces import orl_face, photo_of
+from tests.support.hub import stand_in_hub
 from tests.support.service import (
     enrol,
     eventually,
@@ -45,22 +43,12 @@ def test_a_gallery_retrains_when_weights_arrive_and_says_so_when_they_vanish(
 
 
 def test_the_first_start_downloads_the_weights_without_waiting(tmp_path, weights, monkeypatch):
-    released = threading.Event()
-
-    class StandInHub(SimpleHTTPRequestHandler):
-        def translate_path(self, path):
-            released.wait(30)
-            return str(weights / Path(path).name)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandInHub) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        monkeypatch.setattr(
-            "patchface_service.storage.weights.default_weights_folder", lambda: tmp_path
-        )
+    monkeypatch.setattr(
+        "patchface_service.storage.weights.default_weights_folder", lambda: tmp_path
+    )
+    with stand_in_hub({path.name: path.read_bytes() for path in weights.glob("*.onnx")}) as hub:
+        hub.open.clear()
         with in_process(tmp_path / "home", weights=None) as http:
             assert "weights pull" in ok(http.get("/health"))["notice"]
-            released.set()
+            hub.open.set()
             eventually(lambda: ok(http.get("/health"))["embedding"])
-        hub.shutdown()

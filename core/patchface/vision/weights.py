@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import platformdirs
 from patchface.errors import MissingWeightsError
 
 HOW_TO_GET = "Run `patchface weights pull`, or name their folder in PATCHFACE_WEIGHTS."
-TIMEOUT_SECONDS = 5
+CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -68,37 +69,30 @@ def pull_weights(folder: Path) -> None:
         try:
             if not (path.is_file() and file.matches(path.read_bytes())):
                 folder.mkdir(parents=True, exist_ok=True)
-                _write_atomically(path, _download(file))
+                with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+                    _download(file, scratch).replace(path)
         except OSError as error:
             raise _failed(file, f"cannot write to {folder} ({error.strerror})") from error
 
 
-def _download(file: WeightFile) -> bytes:
-    import httpx
+def _download(file: WeightFile, folder: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # It is read on import.
+    import httpx2
+    import huggingface_hub as hub
+    from huggingface_hub.errors import HfHubHTTPError
 
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-        raise _failed(file, "HF_HUB_OFFLINE is set")
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    url = f"{hub}/{file.repository}/resolve/main/{file.name}"
     try:
-        response = httpx.get(url, follow_redirects=True, timeout=TIMEOUT_SECONDS)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise _failed(file, f"the hub cannot be reached ({error})") from error
-    if not response.is_success:
-        raise _failed(file, f"the hub answered {response.status_code}")
-    if not file.matches(response.content):
+        # The hub's client waits out a busy hub, but would also wait minutes for an absent network.
+        with suppress(HfHubHTTPError, httpx2.ReadTimeout):
+            url = hub.hf_hub_url(file.repository, file.name)
+            hub.get_hf_file_metadata(url, timeout=CONNECT_SECONDS)
+        path = Path(hub.hf_hub_download(file.repository, file.name, local_dir=folder))
+    except Exception as error:  # Proxies, tokens and transports each have their own.
+        cause = error.__cause__ if isinstance(error, FileNotFoundError) else None
+        raise _failed(file, " ".join(str(cause or error).split()).rstrip(".")) from error
+    if not file.matches(path.read_bytes()):
         raise _failed(file, f"the hub sent a file whose SHA-256 is not {file.sha256}")
-    return response.content
-
-
-def _write_atomically(path: Path, content: bytes) -> None:
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
-        partial = Path(scratch) / path.name
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+    return path
 
 
 def _failed(file: WeightFile, cause: str) -> MissingWeightsError:

@@ -1,8 +1,5 @@
 import hashlib
-import threading
-import time
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -10,78 +7,79 @@ import pytest
 from patchface.errors import MissingWeightsError
 from patchface.vision import Vision, weights
 from patchface.vision.weights import SFACE, YUNET, pull_weights
+from tests.support.hub import socks_proxy_to, stand_in_hub
 
 CONTENT = b"stands in for a network"
 FILE = replace(YUNET, sha256=hashlib.sha256(CONTENT).hexdigest())
 
 
-class StandInHub(BaseHTTPRequestHandler):
-    """Redirects to its storage, as the real hub does, and then misbehaves as told."""
-
-    def do_GET(self):
-        fault = self.server.fault
-        self.server.requests += 1
-        if fault == "silent":
-            time.sleep(0.5)
-        elif self.path == f"/{FILE.repository}/resolve/main/{FILE.name}" and fault != "refuses":
-            self.send_response(302)
-            self.send_header("Location", "/storage")
-            self.end_headers()
-        elif self.path == "/storage":
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(CONTENT)))
-            self.end_headers()
-            self.wfile.write({"wrong": CONTENT.upper(), "cut": CONTENT[:5]}.get(fault, CONTENT))
-        else:
-            self.send_error(403)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def hub(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandInHub) as server:
-        server.fault, server.requests = None, 0
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        monkeypatch.setattr(weights, "WEIGHT_FILES", (FILE,))
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+    monkeypatch.setattr(weights, "WEIGHT_FILES", (FILE,))
+    with stand_in_hub({FILE.name: CONTENT}) as hub:
+        yield hub
 
 
 def test_a_file_is_downloaded_once_and_again_when_damaged(hub, tmp_path):
     folder = tmp_path / "new" / "weights"
     pull_weights(folder)
+    hub.requests.clear()
     pull_weights(folder)
-    assert (FILE.read(folder), hub.requests) == (CONTENT, 2)
+    assert (FILE.read(folder), hub.requests) == (CONTENT, [])
     (folder / FILE.name).write_bytes(b"rot")
     pull_weights(folder)
     assert [path.read_bytes() for path in folder.iterdir()] == [CONTENT]
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"),
-    [("refuses", "403"), ("wrong", "SHA-256"), ("cut", "reached"), ("silent", "timed out")],
+    "faults", [{"HEAD": [429, 429]}, {"GET": [429]}, {"GET": ["stall"]}, {"GET": ["cut"]}]
 )
-def test_a_failed_download_names_its_cause_and_leaves_nothing(
-    hub, tmp_path, monkeypatch, fault, cause
-):
-    hub.fault = fault
-    if fault == "silent":
-        monkeypatch.setattr(weights, "TIMEOUT_SECONDS", 0.1)
+def test_a_passing_fault_is_waited_out(hub, tmp_path, monkeypatch, faults):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DOWNLOAD_TIMEOUT", 1)
+    hub.faults = faults
+    pull_weights(tmp_path)
+    assert FILE.read(tmp_path) == CONTENT
+    assert not any(faults.values())
+
+
+def test_the_users_token_is_sent(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    pull_weights(tmp_path)
+    assert {headers["authorization"] for headers in hub.requests} == {"Bearer made-up"}
+
+
+@pytest.mark.parametrize(
+    ("faults", "cause"), [({"HEAD": [403] * 9}, "403"), ({"GET": ["wrong"]}, "SHA-256")]
+)
+def test_a_failed_download_names_its_cause_and_leaves_nothing(hub, tmp_path, faults, cause):
+    hub.faults = faults
     with pytest.raises(MissingWeightsError, match=cause):
         pull_weights(tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_hub_that_is_down_is_not_waited_for(hub, tmp_path, monkeypatch):
+    hub.shutdown()
+    hub.server_close()
+    monkeypatch.setattr("time.sleep", lambda seconds: pytest.fail("It waited."))
+    with pytest.raises(MissingWeightsError, match="refused"):
+        pull_weights(tmp_path)
+
+
+def test_a_socks_proxy_is_used(hub, tmp_path, monkeypatch):
+    with socks_proxy_to(hub) as proxy:
+        monkeypatch.delenv("no_proxy")
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        pull_weights(tmp_path)
+    assert FILE.read(tmp_path) == CONTENT
+    assert proxy.connections > 0
+
+
 def test_offline_mode_asks_nobody(hub, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(MissingWeightsError, match="HF_HUB_OFFLINE"):
         pull_weights(tmp_path)
-    assert hub.requests == 0
+    assert hub.requests == []
 
 
 def test_a_wrong_file_in_a_named_folder_is_an_error_that_names_it(tmp_path):

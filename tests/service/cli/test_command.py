@@ -45,7 +45,7 @@ def test_a_file_name_cannot_steer_the_terminal(patchface, folder, tmp_path):
 
 
 def test_weights_pull_says_why_it_failed(patchface, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     assert "HF_HUB_OFFLINE" in patchface("weights", "pull", tmp_path, code=1).err
 
 

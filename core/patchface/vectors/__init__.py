@@ -2,10 +2,18 @@
 
 from patchface.vectors.files import (
     Vectors,
+    gallery_headings,
     holds_vectors,
     is_vector_file,
     read_vector_gallery,
     read_vectors,
 )
 
-__all__ = ["Vectors", "holds_vectors", "is_vector_file", "read_vector_gallery", "read_vectors"]
+__all__ = [
+    "Vectors",
+    "gallery_headings",
+    "holds_vectors",
+    "is_vector_file",
+    "read_vector_gallery",
+    "read_vectors",
+]

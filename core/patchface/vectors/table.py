@@ -20,6 +20,7 @@ class Table:
     rows: Sequence[np.ndarray] | np.ndarray
     labels: list[str] | None
     lines: list[int] | None = None  # of a text file
+    headings: list[str] | None = None  # of the features, in lower case
 
 
 def unreadable(detail: str) -> InputError:

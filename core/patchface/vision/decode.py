@@ -1,27 +1,21 @@
 """From the bytes of an image file to upright 8-bit pixels, however the file was saved."""
 
-import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import pi_heif
-from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
-from patchface.errors import InputError, LimitError
-from patchface.vision.colour import in_srgb, plain_pixels
+from patchface.vision.budget import room_for
+from patchface.vision.colour import in_srgb, may_be_shallow, plain_pixels, top_bits, without_alpha
+from patchface.vision.formats import ImageLimits, decoder_errors, open_image
+from patchface.vision.jpeg import with_ending
 
-pi_heif.register_heif_opener()
-# ImageLimits decides what is too large.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
-
-# No other decoder ever sees an upload. MPO opens as JPEG, and PGM as PPM.
-FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF", "PPM")
-FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF, GIF, BMP, TIFF or PGM"
-MAX_SIDE = 65_535
+DEFAULT_LIMITS = ImageLimits()
 # EXIF's orientations, as whether to transpose and then OpenCV's code for the flip.
 ORIENTATIONS = {
     2: (False, 1),
@@ -32,15 +26,12 @@ ORIENTATIONS = {
     7: (True, -1),
     8: (True, 0),
 }
-
-
-@dataclass(frozen=True)
-class ImageLimits:
-    max_pixels: int = 120_000_000
-    max_faces: int = 256
-
-
-DEFAULT_LIMITS = ImageLimits()
+# Pillow keeps the high byte of 16-bit colour. Told the other byte order, it keeps the low one.
+OTHER_BYTE_ORDER = {
+    "RGB;16B": "RGB;16L",
+    "RGB;16L": "RGB;16B",
+    "RGB;16N": "RGB;16B" if sys.byteorder == "little" else "RGB;16L",
+}
 
 
 @dataclass(frozen=True)
@@ -53,61 +44,34 @@ class Decoded:
 
 def decode_image(data: bytes, limits: ImageLimits = DEFAULT_LIMITS) -> np.ndarray:
     """In sRGB: (height, width) for an image without colour, else (height, width, 3)."""
-    decoded = decode(open_image(data, limits))
-    return in_srgb(decoded.pixels, decoded.profile)
+    with room_for(open_image(data, limits)):
+        decoded = decode(data, limits)
+        return in_srgb(decoded.pixels, decoded.profile)
 
 
-def open_image(data: bytes, limits: ImageLimits) -> Image.Image:
-    """Read the header alone, and refuse an image that is too large."""
-    if not data:
-        raise InputError("invalid_image", f"The file is empty. Send a {FORMAT_NAMES} image.")
-    if not looks_like_image(data[:32]):
-        raise InputError(
-            "invalid_image",
-            f"The file is not an image in a supported format. Send a {FORMAT_NAMES} image.",
-        )
-    with _decoder_errors():
-        image = Image.open(io.BytesIO(data), formats=FORMATS)
-    if image.width * image.height > limits.max_pixels or max(image.size) > MAX_SIDE:
-        raise LimitError(
-            "image_too_large",
-            f"The image is {image.width}x{image.height}, and the limit is {limits.max_pixels:,} "
-            f"pixels, with {MAX_SIDE:,} on a side. Scale it down.",
-        )
-    return image
-
-
-def decode(image: Image.Image, reduction: int = 1) -> Decoded:
+def decode(data: bytes, limits: ImageLimits, reduction: int = 1) -> Decoded:
     """The first frame. A JPEG comes up to `reduction` times smaller, which spares most work."""
+    image = open_image(data, limits)
     width, height = image.size
-    with _decoder_errors():
-        if isinstance(image, JpegImagePlugin.JpegImageFile):
+    with decoder_errors():
+        if isinstance(image, JpegImageFile):
+            if (ended := with_ending(data, image)) is not data:
+                image = open_image(ended, limits)
             image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
-            reduction = image.decoderconfig[0]
-            image.load()
+            pixels, reduction = plain_pixels(image), image.decoderconfig[0]
         else:
-            image.load()
-            reduction, (width, height) = 1, image.size
-        pixels = plain_pixels(image)
+            pixels, reduction = _pixels(image, data, limits), 1
+            width, height = image.size
     transposed, flip = ORIENTATIONS.get(_orientation(image), (False, None))
+    profile = image.info.get("icc_profile")
+    del image  # Its copy of the pixels goes before turning makes another.
     if transposed:
         pixels, width, height = cv2.transpose(pixels), height, width
     if flip is not None:
         pixels = cv2.flip(pixels, flip)
-    profile = image.info.get("icc_profile")
     return Decoded(
         pixels, reduction, (width, height), profile if isinstance(profile, bytes) else None
     )
-
-
-def looks_like_image(start: bytes) -> bool:
-    """Whether a file's first bytes are those of a supported format."""
-    # BMP's signature is two letters, with which text may start too. Its header holds zeros.
-    if start.startswith(b"BM") and 0 not in start:
-        return False
-    Image.init()
-    signatures = (Image.OPEN[name][1] for name in FORMATS)
-    return any(accepts and accepts(start) is True for accepts in signatures)
 
 
 def encode_png(pixels: np.ndarray) -> bytes:
@@ -116,26 +80,43 @@ def encode_png(pixels: np.ndarray) -> bytes:
     return cv2.imencode(".png", bgr)[1].tobytes()
 
 
+def _pixels(image: ImageFile, data: bytes, limits: ImageLimits) -> np.ndarray:
+    if isinstance(image, WebPImageFile) and not image.is_animated:
+        return _webp_pixels(data)
+    deep = image.mode == "RGB" and not image.has_transparency_data and _low_byte_tiles(image)
+    if not deep:
+        return plain_pixels(image)
+    high = plain_pixels(open_image(data, limits))
+    if not may_be_shallow(high):
+        del high
+        return plain_pixels(image)
+    image.tile = deep
+    return top_bits(high, plain_pixels(image))
+
+
+def _low_byte_tiles(image: ImageFile) -> list:
+    """How to read the low bytes of an image in 16-bit colour. Empty for any other."""
+    tiles = []
+    for tile in image.tile:
+        layout, *rest = tile.args if isinstance(tile.args, tuple) else (tile.args,)
+        if layout in OTHER_BYTE_ORDER:
+            tiles.append(tile._replace(args=(OTHER_BYTE_ORDER[layout], *rest)))
+    return tiles
+
+
+def _webp_pixels(data: bytes) -> np.ndarray:
+    """OpenCV gives the same pixels as Pillow, which holds four copies of them."""
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise OSError("its pixels cannot be read")
+    if pixels.shape[2] == 4:
+        return without_alpha(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA, dst=pixels))
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+
+
 def _orientation(image: Image.Image) -> int:
     """Read after loading, by when the TIFF and HEIF decoders have applied and cleared it."""
     try:
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
     except Exception:  # Editors often leave broken EXIF beside sound pixels.
         return 1
-
-
-@contextmanager
-def _decoder_errors() -> Iterator[None]:
-    try:
-        yield
-    except Image.DecompressionBombError as error:
-        raise LimitError(
-            "image_too_large", "The image has more pixels than can be decoded. Scale it down."
-        ) from error
-    except MemoryError:
-        raise
-    except Exception as error:  # Each decoder has its own ways to fail on stray bytes.
-        cause = "" if isinstance(error, UnidentifiedImageError) else f" ({str(error).strip()})"
-        raise InputError(
-            "invalid_image", f"The image is truncated or damaged{cause}. Save or send it again."
-        ) from error

@@ -10,7 +10,7 @@ from patchface.vision.align import FACE_SIZE
 from patchface.vision.colour import as_rgb
 from patchface.vision.decode import ImageLimits, encode_png
 from patchface.vision.faces import Face
-from patchface.vision.picture import Picture
+from patchface.vision.picture import open_picture
 
 # The picture's longer side is brought within these, so that its labels can be read.
 SMALLEST_SIDE, LARGEST_SIDE = 512, 2048
@@ -25,8 +25,8 @@ def explain_png(
     data: bytes, faces: Sequence[Face], identifications: Sequence[Identification]
 ) -> bytes:
     """The upright upload as a PNG. Yellow counted most in a decision, and black least."""
-    picture = Picture(data, ANY_SIZE)
-    canvas = as_rgb(picture.fitted(LARGEST_SIDE)).copy()
+    with open_picture(data, ANY_SIZE) as picture:
+        canvas = as_rgb(picture.fitted(LARGEST_SIDE)).copy()
     if (zoom := SMALLEST_SIDE / max(picture.size)) > 1:
         canvas = cv2.resize(canvas, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     scale = 1 / picture.scale_of(canvas)

@@ -2,13 +2,13 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from patchface.errors import InputError
-from patchface.vision.decode import looks_like_image
+from patchface.names import Spellings, check_name, normalise_name
+from patchface.vision.formats import looks_like_image
 
 SYSTEM_NAMES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin"}
 # A file that is named like a photo and cannot be read is a loss, not clutter.
@@ -25,16 +25,11 @@ class Skipped:
     failed: bool = False  # It may hold somebody's photos, unlike mere clutter.
 
 
-def normalise_name(text: str) -> str:
-    """One spelling for names that look alike: composed accents and single inner spaces."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
 def scan_people(folder: Path) -> tuple[dict[str, list[Path]], list[Skipped]]:
     """Each person's images, in natural order, and everything that was left out, with why.
 
     Images are told by their content, at any depth below a person's folder. Folders whose names
-    normalise alike are one person.
+    differ only by case, spacing or invisible characters are one person, spelled as the first.
     """
     folder = Path(folder)
     try:
@@ -47,6 +42,7 @@ def scan_people(folder: Path) -> tuple[dict[str, list[Path]], list[Skipped]]:
         ) from error
     people: dict[str, list[Path]] = {}
     skipped: list[Skipped] = []
+    spellings = Spellings()
     for entry in entries:
         if skip := _clutter(entry) or _not_a_person(entry):
             skipped.append(skip)
@@ -54,7 +50,7 @@ def scan_people(folder: Path) -> tuple[dict[str, list[Path]], list[Skipped]]:
         found = list(_walk(entry, {folder.resolve()}))
         skipped += [item for item in found if isinstance(item, Skipped)]
         if images := [item for item in found if isinstance(item, Path)]:
-            people.setdefault(normalise_name(entry.name), []).extend(images)
+            people.setdefault(spellings.first(normalise_name(entry.name)), []).extend(images)
         else:
             skipped.append(Skipped(entry, "holds no images"))
     return people, skipped
@@ -101,10 +97,10 @@ def _not_a_person(path: Path) -> Skipped | None:
         return Skipped(path, "a broken link, or out of reach", failed=True)
     if not path.is_dir():
         return Skipped(path, "not in a person's subfolder")
-    if not normalise_name(path.name):
-        return Skipped(path, "its name is blank", failed=True)
-    if path.name.encode(errors="replace").decode() != path.name:
-        return Skipped(path, "its name is not UTF-8 text; rename it", failed=True)
+    try:
+        check_name(path.name)
+    except InputError as error:
+        return Skipped(path, f"{error} Rename it.", failed=True)
     return None
 
 

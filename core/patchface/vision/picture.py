@@ -1,13 +1,17 @@
 """An upload as a pyramid of halved images, decoded no finer than is asked for."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import cv2
 import numpy as np
 
 from patchface.vision.align import warp
+from patchface.vision.budget import room_for
 from patchface.vision.colour import in_srgb
-from patchface.vision.decode import ImageLimits, decode, open_image
+from patchface.vision.decode import decode
+from patchface.vision.formats import ImageLimits, open_image
 
 # A quarter of a 12-megapixel photo's width and height.
 OVERVIEW_AREA = 800_000
@@ -20,17 +24,17 @@ class Picture:
 
     def __init__(self, data: bytes, limits: ImageLimits) -> None:
         self._data, self._limits = data, limits
-        image = open_image(data, limits)
+        width, height = open_image(data, limits).size
         self.overview_level = 1
-        while image.width * image.height > OVERVIEW_AREA * self.overview_level**2:
+        while width * height > OVERVIEW_AREA * self.overview_level**2:
             self.overview_level *= 2
-        decoded = decode(image, self.overview_level)
+        decoded = decode(data, limits, self.overview_level)
         self.size, self._profile = decoded.size, decoded.profile
         self._levels = {decoded.reduction: decoded.pixels}
 
     def level(self, level: int) -> np.ndarray:
         if level < min(self._levels):
-            decoded = decode(open_image(self._data, self._limits), level)
+            decoded = decode(self._data, self._limits, level)
             self._levels[decoded.reduction] = decoded.pixels
         if level not in self._levels:
             self._levels[level] = _halved(self.level(level // 2))
@@ -70,6 +74,17 @@ class Picture:
         digest = hashlib.sha256(str(pixels.shape).encode())
         digest.update(pixels.data)
         return digest.hexdigest()
+
+
+@contextmanager
+def open_picture(data: bytes, limits: ImageLimits) -> Iterator[Picture]:
+    """The way to read an upload: it waits for memory, and gives it back. One at a time a thread."""
+    with room_for(open_image(data, limits)):
+        picture = Picture(data, limits)
+        try:
+            yield picture
+        finally:
+            picture._levels.clear()  # An error's traceback may keep the picture for long.
 
 
 def _power_of_two(most: float) -> int:

@@ -19,7 +19,7 @@ from patchface.vision.decode import DEFAULT_LIMITS, ImageLimits, decode_image, e
 from patchface.vision.enrolment import choose_face
 from patchface.vision.faces import Box, Detection, Face, FaceChoice, StoredFace
 from patchface.vision.haar import Haar
-from patchface.vision.picture import Picture
+from patchface.vision.picture import Picture, open_picture
 from patchface.vision.search import Detector, find_faces
 from patchface.vision.weights import HOW_TO_GET, SFACE, YUNET, has_weights
 
@@ -75,19 +75,19 @@ class Vision:
         self, data: bytes, input: InputKind, limits: ImageLimits = DEFAULT_LIMITS
     ) -> list[Face]:
         """Every face of a photo, largest first, or a crop as its one face."""
-        picture = Picture(data, limits)
-        if input == "crop":
-            whole = np.eye(2, 3) * [*picture.size, 1]
-            return [Face(picture.fitted(MAX_CROP_SIDE), Box(0, 0, *picture.size), whole, 1.0)]
-        return [
-            Face(
-                _without_margin(_with_margin(picture, face)),
-                face.box(picture.size),
-                face.placement * [FACE_SIZE, FACE_SIZE, 1],
-                face.probability,
-            )
-            for face in find_faces(picture, self._detector(), limits.max_faces)
-        ]
+        with open_picture(data, limits) as picture:
+            if input == "crop":
+                whole = np.eye(2, 3) * [*picture.size, 1]
+                return [Face(picture.fitted(MAX_CROP_SIDE), Box(0, 0, *picture.size), whole, 1.0)]
+            return [
+                Face(
+                    _without_margin(_with_margin(picture, face)),
+                    face.box(picture.size),
+                    face.placement * [FACE_SIZE, FACE_SIZE, 1],
+                    face.probability,
+                )
+                for face in find_faces(picture, self._detector(), limits.max_faces)
+            ]
 
     def read_enrolment(
         self,
@@ -97,17 +97,21 @@ class Vision:
         limits: ImageLimits = DEFAULT_LIMITS,
     ) -> StoredFace:
         """What to keep of an upload. An InputError says why no face of it can be enrolled."""
-        picture = Picture(data, limits)
-        if input == "crop":
-            pixels, detector, box = picture.fitted(MAX_CROP_SIDE), None, Box(0, 0, *picture.size)
-        else:
-            faces = find_faces(picture, self._detector(), limits.max_faces)
-            boxes = [found.box(picture.size) for found in faces]
-            chosen = choose_face(boxes, picture.size, face)
-            # Cut as a probe does, largest first, so that the same levels are decoded by then.
-            *_, pixels = (_with_margin(picture, found) for found in faces[: chosen + 1])
-            detector, box = self.detector_name, boxes[chosen]
-        return StoredFace(encode_png(pixels), picture.digest(), detector, box)
+        with open_picture(data, limits) as picture:
+            if input == "crop":
+                pixels, detector, box = (
+                    picture.fitted(MAX_CROP_SIDE),
+                    None,
+                    Box(0, 0, *picture.size),
+                )
+            else:
+                faces = find_faces(picture, self._detector(), limits.max_faces)
+                boxes = [found.box(picture.size) for found in faces]
+                chosen = choose_face(boxes, picture.size, face)
+                # Cut as a probe does, largest first, so that the same levels are decoded by then.
+                *_, pixels = (_with_margin(picture, found) for found in faces[: chosen + 1])
+                detector, box = self.detector_name, boxes[chosen]
+            return StoredFace(encode_png(pixels), picture.digest(), detector, box)
 
     def sample_of(self, stored: StoredFace, input: InputKind) -> Sample:
         """The sample that the upload gave as a probe, aligned anew if the detector is another."""

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
-from patchface.vision.folders import normalise_name
+from patchface.names import normalise_name
 from patchface_service.errors import NotFoundError
 from patchface_service.storage.tables import GalleryRow, SubjectRow
 

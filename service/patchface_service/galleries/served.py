@@ -8,8 +8,8 @@ from patchface.errors import ArtifactError, LimitError, MissingWeightsError
 from patchface.models.artifact import load_model
 from patchface.models.model import Model
 from patchface.models.training import draft
+from patchface.names import normalise_name
 from patchface.vision import Vision
-from patchface.vision.folders import normalise_name
 from patchface.vision.weights import pull_weights
 from patchface_service.errors import UnavailableError
 from patchface_service.galleries.lookup import find_gallery

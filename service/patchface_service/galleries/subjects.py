@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from patchface.vision.folders import normalise_name
+from patchface.names import normalise_name
 from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.erasure.deletion import erase_samples, erase_subject

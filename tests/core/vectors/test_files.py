@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from patchface.errors import InputError, LimitError
-from patchface.vectors import holds_vectors, read_vector_gallery, read_vectors
+from patchface.vectors import gallery_headings, holds_vectors, read_vector_gallery, read_vectors
 from tests.support.faces import generated_gallery, write_gallery
 
 PEOPLE = {"ada": [[0.25, -1.5, 3], [0.5, 0.75, 1]], "Zoë Lee": [[1234.5, 0.125, -2]]}
@@ -30,13 +30,13 @@ def written(folder, text, name="vectors.csv"):
         CSV.replace(",", "\t"),
         CSV.replace(",", ";").replace(".", ","),
         CSV.replace(",", " , ").replace("\n", ",,\n\n"),
-        "Features, 2024\n\n" + CSV,
-        "label,a,b,c\n,mm,mm,mm\n" + BODY,
+        "Features of 2024,,\n\n" + CSV,
+        CSV.replace("ada,0.5", "ADA\u200b,0.5"),
         "Subject,400,410,420\n" + BODY,
         CSV.replace("Zoë Lee", '"Zoe\u0308  Lee"'),
         "0.25,-1.5,3,ada\n1234.5,0.125,-2,Zoë Lee\n0.5,0.75,1,ada\n",
         ",0,1,2,who\n0,0.25,-1.5,3,ada\n1,1234.5,0.125,-2,Zoë Lee\n2,0.5,0.75,1,ada\n",
-        "id,name,a,b,c,note\n7,ada,.25,-1.5,3,ok\n8,Zoë Lee,1234.5,.125,-2,\n9,ada,.5,.75,1\n",
+        "id,name,a,b,c,file\n7,ada,.25,-1.5,3,x\n8,Zoë Lee,1234.5,.125,-2,\n9,ada,.5,.75,1\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -65,11 +65,16 @@ def test_a_number_is_a_label_only_where_one_is_needed(tmp_path):
         (CSV.replace("0.125", "nan"), "Line 3: Value 2 .* NaN"),
         (CSV.replace("0.125", "n/a"), "Line 3, column 3: 'n/a'"),
         (CSV.replace("0.125", ""), "Line 3, column 3"),
-        (CSV.replace(",0.125", ""), "Line 3 has 3 values, where 4"),
+        (CSV.replace(",0.125", ""), "Line 3, column 4: a number is missing"),
+        ("Features, 2024\n\n" + CSV, "Line 3 has 4 values.* remove any title"),
+        ("label,a,b,c\n,mm,mm,mm\n" + BODY, "Line 2, column 2: 'mm'.* units"),
+        ("label,a,note\nada,1,ok\n", "Line 2, column 3: 'ok'.* notes"),
+        (CSV.replace("ada", "ada\0", 1), "Line 2: .* control characters"),
         (CSV + "bob,0,0,0\n", "Line 5: .* all zeros"),
         (CSV + ",1,2,3\n", "Line 5 has no label"),
         (CSV + "Total,1,2,3\n", "'Total' looks like a summary"),
-        (CSV + "ADA,1,2,3\n", "'ada' and 'ADA'"),
+        (CSV + "ada.,1,2,3\n", "'ada' and 'ada.'"),
+        (CSV + "q,1,2,3\nQ,3,2,1\n", "'q' and 'Q'"),
         ('ada,"1,234",5\n', "thousands or decimals"),
         ("3,1,2\n4,5,6\n", "none is clearly a label"),
         ("label,a,b\n", "no vectors"),
@@ -150,3 +155,24 @@ def test_a_folder_has_a_file_or_a_subfolder_a_person(tmp_path):
 def test_a_spreadsheet_beside_photos_does_not_make_them_vectors(tmp_path):
     written(write_gallery(tmp_path, generated_gallery(1, 1)), CSV)
     assert not holds_vectors(tmp_path)
+
+
+def test_probes_need_no_labels_but_hold_no_totals(tmp_path):
+    for text in ("label,a,b\n,1,2\n,3,4\n", "a,b,label\n1,2,\n3,4,ada\n", ",1,2\n,3,4\n"):
+        assert read_vectors(written(tmp_path, text), 2).rows.tolist() == [[1, 2], [3, 4]]
+    with pytest.raises(InputError, match="Line 5: The row 'Total' looks like a summary"):
+        read_vectors(written(tmp_path, CSV + "Total,1,2,3\n"), 3)
+
+
+def test_headed_columns_are_matched_to_the_gallerys(tmp_path):
+    headings = gallery_headings(written(tmp_path, CSV, "ada.csv"))
+    path = written(tmp_path, "C,a,b\n3,1,2\n", "bo.csv")
+    assert read_vectors(path, 3, headings=headings).rows.tolist() == [[1, 2, 3]]
+    assert listed(read_vector_gallery(tmp_path))["bo"] == [[1, 2, 3]]
+    with pytest.raises(InputError, match="'z' where the gallery has 'b'"):
+        read_vectors(written(tmp_path, "a,z,c\n1,2,3\n"), 3, headings=headings)
+
+
+def test_numbered_columns_out_of_order_are_refused_without_the_gallerys_headings(tmp_path):
+    with pytest.raises(InputError, match="in order from f1 to f3"):
+        read_vectors(written(tmp_path, "f3,f2,f1,label\n3,2,1,ada\n"), 3)

@@ -1,13 +1,19 @@
+import io
 import struct
+import subprocess
+import sys
 import zlib
 
+import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageCms, ImageOps
 
 from patchface.errors import InputError, LimitError
 from patchface.vision import ImageLimits
-from patchface.vision.decode import decode_image, open_image
+from patchface.vision.decode import decode_image
+from patchface.vision.formats import open_image
 from tests.support.faces import encoded, orl_face, photo_of
 
 
@@ -134,7 +140,7 @@ def png_that_claims(width, height):
     return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("size", [(12_000, 12_000), (60_000, 60_000), (1, 5_000_000)])
 def test_the_pixel_limit_is_checked_on_the_header_alone(size):
     with pytest.raises(LimitError):
@@ -166,3 +172,96 @@ def test_real_files_come_out_upright(shared_data):
     height, width = read("heic/arrow.heic").shape[:2]
     assert height > width
     assert np.allclose(read("heic/RGB_10__128x128.heif")[0, 0], (0, 0, 255), atol=5)
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+@pytest.mark.parametrize("colour", [False, True])
+def test_a_sensors_values_in_16_bits_keep_their_brightness(photo, bits, suffix, colour):
+    pixels = photo if colour else photo[..., 0]
+    noise = np.random.default_rng(0).integers(0, 2 ** (bits - 8), pixels.shape, np.uint16)
+    deep = (pixels.astype(np.uint16) << bits - 8) + noise
+    data = cv2.imencode(suffix, deep[..., ::-1] if colour else deep)[1].tobytes()
+    assert np.array_equal(decode_image(data), pixels)
+
+
+def test_a_dark_image_that_was_widened_to_16_bits_stays_dark(orl):
+    dark = orl_face(orl, 1) // 20
+    assert np.array_equal(decode_image(encoded(dark.astype(np.uint16) * 257)), dark)
+
+
+JPEG_KINDS = [{}, {"progressive": True}, {"restart_marker_blocks": 4}, {"subsampling": 0}]
+
+
+@pytest.mark.parametrize(
+    ("format", "options", "ending"),
+    [("JPEG", kind, ending) for kind in JPEG_KINDS for ending in (1, 2)]
+    + [("PNG", {}, 12), ("GIF", {}, 1)],
+)
+def test_a_file_that_lacks_only_its_end_marker_is_whole(photo, format, options, ending):
+    data = encoded(photo, format, **options)
+    assert np.array_equal(decode_image(data[:-ending]), decode_image(data))
+
+
+@pytest.mark.parametrize("options", JPEG_KINDS)
+def test_a_jpeg_that_lacks_part_of_its_picture_is_refused(orl, options):
+    data = encoded(photo_of(orl_face(orl, 1), margin=0), "JPEG", quality=90, **options)
+    scans = [at for at in range(len(data)) if data.startswith(b"\xff\xda", at)]
+    for size in [*range(40, int(0.97 * len(data)), 53), *scans]:
+        with pytest.raises(InputError, match="truncated or damaged"):
+            decode_image(data[:size])
+
+
+@pytest.mark.parametrize("options", [{}, {"lossless": True}])
+@pytest.mark.parametrize("alpha", [False, True])
+def test_webp_gives_the_pixels_that_pillow_reads(photo, options, alpha):
+    data = encoded(np.dstack([photo, photo[..., 0]]) if alpha else photo, "WEBP", **options)
+    assert np.array_equal(decode_image(data), decode_image(encoded(Image.open(io.BytesIO(data)))))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "P", "RGBA", "CMYK", "F", "I;16"])
+def test_strips_give_what_the_whole_does(photo, monkeypatch, mode):
+    data = encoded(
+        Image.fromarray(photo[..., 0] if mode == "I;16" else photo).convert(mode), "TIFF"
+    )
+    whole = decode_image(data)
+    monkeypatch.setattr("patchface.vision.colour.STRIP_PIXELS", 2_000)
+    assert np.array_equal(decode_image(data), whole)
+
+
+def test_kinds_that_take_more_memory_have_a_lower_limit(photo):
+    limits = ImageLimits(max_pixels=photo.size // 3)
+    open_image(encoded(photo, "JPEG", progressive=True), limits)
+    for data in (
+        encoded(photo, "JPEG", progressive=True, subsampling=0),
+        encoded(photo, "TIFF", compression="tiff_lzw", strip_size=2**30),
+        encoded(photo, "WEBP", save_all=True, append_images=[Image.fromarray(255 - photo)]),
+        cv2.imencode(".png", photo.astype(np.uint16))[1].tobytes(),
+    ):
+        with pytest.raises(LimitError):
+            open_image(data, limits)
+
+
+UNTOUCHED_PILLOW = """
+import sys, warnings
+from PIL import Image, ImageFile
+
+def settings():
+    filters = [each for each in warnings.filters if each[2].__module__.startswith("PIL")]
+    registered = sorted(Image.OPEN), sorted(Image.SAVE), sorted(Image.EXTENSION)
+    return filters, registered, Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES
+
+Image.init()
+before = settings()
+from patchface.vision.decode import decode_image
+print(decode_image(sys.stdin.buffer.read()).shape, settings() == before)
+"""
+
+
+def test_heic_is_read_without_changing_a_setting_of_pillow(photo):
+    heic = io.BytesIO()
+    pillow_heif.from_pillow(Image.fromarray(photo)).save(heic, quality=90)
+    assert difference(decode_image(heic.getvalue()), photo) < 2.5
+    command = [sys.executable, "-c", UNTOUCHED_PILLOW]
+    printed = subprocess.check_output(command, input=heic.getvalue()).decode()
+    assert printed.strip() == f"{photo.shape} True"

@@ -4,7 +4,8 @@ import unicodedata
 import pytest
 
 from patchface.errors import InputError
-from patchface.vision.folders import normalise_name, scan_people
+from patchface.names import normalise_name
+from patchface.vision.folders import scan_people
 from tests.support.faces import encoded, generated_face
 
 IMAGE = encoded(generated_face(0), "JPEG")
@@ -70,3 +71,10 @@ def test_loops_broken_links_and_pipes_do_not_stop_the_scan(tmp_path):
 def test_a_missing_folder_is_a_clear_error(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         scan_people(tmp_path / "missing")
+
+
+def test_folders_follow_the_rules_on_names(tmp_path):
+    names = ["Ada", "ada", "a\u200bda", "\u200b", "bell\a", os.fsdecode(b"Ren\xe9")]
+    people, skipped = scanned(tmp_path, {f"{name}/{n}.jpg": IMAGE for n, name in enumerate(names)})
+    assert people == {"Ada": ["0.jpg", "1.jpg", "2.jpg"]}
+    assert {name: failed for name, (_, failed) in skipped.items()} == dict.fromkeys(names[3:], True)

@@ -8,8 +8,9 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.models.engine import InputKind
+from patchface.names import name_key
 from patchface.vectors import holds_vectors, read_vector_gallery
-from patchface.vision.folders import normalise_name, scan_people
+from patchface.vision.folders import scan_people
 from patchface_service.cli.output import warn
 from patchface_service.client.bodies import read_file
 
@@ -40,7 +41,7 @@ class Source:
     people: dict[str, list[Item]]
     is_vectors: bool = False
     left_out: list[LeftOut] = field(default_factory=list)
-    incomplete: set[str] = field(default_factory=set)  # people of whom something failed
+    incomplete: set[str] = field(default_factory=set)  # name keys of people with a failed file
 
     @property
     def items(self) -> list[Item]:
@@ -57,7 +58,7 @@ class Source:
         # The server's message starts with the file's name, which the label already gives.
         reason = str(reason).removeprefix(f"{Path(item.label).name}: ")
         self.left_out.append(LeftOut(item.label, reason, failed=True))
-        self.incomplete.add(item.subject)
+        self.incomplete.add(name_key(item.subject))
 
     def warn_of_left_out(self) -> None:
         for entry in self.left_out:
@@ -90,5 +91,5 @@ def _read_images(folder: Path) -> Source:
     return Source(
         {name: [Item(name, str(path), path) for path in paths] for name, paths in people.items()},
         left_out=[LeftOut(str(entry.path), entry.reason, entry.failed) for entry in skipped],
-        incomplete={normalise_name(path.parts[0]) for path in failed},
+        incomplete={name_key(path.parts[0]) for path in failed},
     )

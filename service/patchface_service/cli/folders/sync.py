@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from patchface.errors import InputError
+from patchface.names import name_key
 from patchface.vision.faces import FaceChoice
 from patchface_service.cli.folders.source import Item, Source
 from patchface_service.cli.folders.upload import upload
@@ -49,7 +50,8 @@ def sync(
     """Enrols before it erases, so that nobody is absent in between."""
     difference = _compare(source, samples)
     stale, _ = _spare(difference.stale, source)
-    gone = [sample for sample in stale if sample.subject not in source.people]
+    present = set(map(name_key, source.people))
+    gone = [sample for sample in stale if name_key(sample.subject) not in present]
     _guard(difference.moved + gone, samples, force, "Nothing was changed.")
     # The server keeps a photo under one name only, so these must go first.
     for sample in difference.moved:
@@ -74,11 +76,12 @@ def _compare(source: Source, samples: Sequence[Sample]) -> Difference:
             digests[item] = item.sha256()
         except InputError as error:
             source.fail(item, error)
-    held = {(sample.subject, sample.sha256) for sample in samples}
-    wanted = {(item.subject, digest) for item, digest in digests.items()}
-    missing = [item for item, digest in digests.items() if (item.subject, digest) not in held]
+    held = {(name_key(sample.subject), sample.sha256) for sample in samples}
+    wanted = {item: (name_key(item.subject), digest) for item, digest in digests.items()}
+    missing = [item for item in wanted if wanted[item] not in held]
     arriving = {digests[item] for item in missing}
-    unwanted = [sample for sample in samples if (sample.subject, sample.sha256) not in wanted]
+    surplus = held - set(wanted.values())
+    unwanted = [each for each in samples if (name_key(each.subject), each.sha256) in surplus]
     return Difference(
         missing=missing,
         matched=len(digests) - len(missing),
@@ -90,8 +93,8 @@ def _compare(source: Source, samples: Sequence[Sample]) -> Difference:
 def _spare(stale: Sequence[Sample], source: Source) -> tuple[list[Sample], list[Sample]]:
     """A sample whose file is damaged looks just like one whose file was removed."""
     return (
-        [sample for sample in stale if sample.subject not in source.incomplete],
-        [sample for sample in stale if sample.subject in source.incomplete],
+        [sample for sample in stale if name_key(sample.subject) not in source.incomplete],
+        [sample for sample in stale if name_key(sample.subject) in source.incomplete],
     )
 
 

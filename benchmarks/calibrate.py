@@ -18,8 +18,8 @@ import typer
 from benchmarks.__main__ import CACHE
 from patchface.evaluation import PROTOCOLS, Evaluator
 from patchface.models.calibration import PRIORS, REFERENCE_FPIR, ImpostorTail
-from patchface.models.engine import InputKind, Sample
 from patchface.models.training import train
+from patchface.samples import InputKind, Sample
 
 SETS = ("lfw-5", "ar-13", "yaleb-30", "orl-5")
 # People trained on, then people enrolled in all.
@@ -72,7 +72,7 @@ def _people(evaluator: Evaluator, name: str) -> list[list[Sample]]:
     protocol = PROTOCOLS[name]
     data, reader = evaluator.load(protocol)
     people = [
-        [sample for _, sample in reader.read(protocol, items, enrolling=True) if sample is not None]
+        [sample for _, sample in reader.probes(protocol, items) if sample is not None]
         for items in data.for_validation().people.values()
     ]
     return [samples for samples in people if samples]

@@ -13,6 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from patchface.evaluation import Evaluator
+from patchface.vision.networks import one_thread_an_image
 
 T = TypeVar("T")
 TURN = 10  # Inputs a turn: long enough for warm caches, short enough to share any drift.
@@ -119,6 +120,7 @@ def one_core() -> Iterator[None]:
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
+        one_thread_an_image()
         with threadpool_limits(1):
             yield
     finally:

@@ -23,7 +23,7 @@ import typer
 
 from benchmarks.ledger import Ledger, require
 from patchface.models.artifact import load_model
-from patchface.vision import Vision
+from patchface.vision import open_vision
 from tests.support.service import (
     ServerProcess,
     eventually,
@@ -109,7 +109,7 @@ class Kills:
     def _check_files(self) -> None:
         """As the kill left them, before a restart can tidy up."""
         for file in (self._server.home / "models").glob("*.joblib"):
-            require(load_model(file, Vision(None)).subjects, f"{file.name} holds nobody")
+            require(load_model(file, open_vision(None)).subjects, f"{file.name} holds nobody")
             self.counts["model files opened after a kill"] += 1
 
     def _check_service(self, restarted: float) -> None:

@@ -40,7 +40,7 @@ def _measure(evaluator: Evaluator, protocol: Protocol, people: int) -> None:
     trial = next(protocol.trials(dataset, seed=0))
 
     def read(items: list[Item]) -> list[tuple[Item, np.ndarray]]:
-        found = reader.read(protocol, items, enrolling=False)
+        found = reader.probes(protocol, items)
         return [(item, sample) for item, sample in found if sample is not None]
 
     everybody = trial.gallery | dataset.strangers
@@ -53,7 +53,7 @@ def _measure(evaluator: Evaluator, protocol: Protocol, people: int) -> None:
         items, faces = zip(*read(known[:: max(len(known) // PROBES, 1)]), strict=True)
         own = np.array([model.subjects.index(item.person) for item in items])
         listed = np.isfinite(model.score(faces).ranking[np.arange(len(own)), own])
-        with patch("patchface.lre.scoring.EXHAUSTIVE_PEOPLE", len(gallery)):
+        with patch("patchface.ensemble.scoring.EXHAUSTIVE_PEOPLE", len(gallery)):
             findable = model.score(faces).ranking.argmax(axis=1) == own
         print(
             f"{protocol.name} {name}, {len(model.subjects)} people: "

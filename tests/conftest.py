@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from patchface.vision import Vision
+from patchface.vision import open_vision
 from patchface.vision.orl import fetch_orl
 from patchface.vision.weights import has_weights
 
@@ -45,12 +45,12 @@ def no_weights(tmp_path_factory):
 @pytest.fixture(scope="session")
 def vision(weights):
     """YuNet and SFace."""
-    return Vision(weights)
+    return open_vision(weights)
 
 
 @pytest.fixture(scope="session")
 def haar_vision(no_weights):
-    return Vision(no_weights)
+    return open_vision(no_weights)
 
 
 @pytest.fixture(params=["vision", "haar_vision"])

@@ -10,7 +10,7 @@ from patchface.evaluation.cache import EmbeddingCache
 from patchface.evaluation.items import Item
 from patchface.evaluation.metrics import CMC_RANKS, Answer
 from patchface.evaluation.protocols import Protocol, Trial
-from patchface.evaluation.recogniser import central_box
+from patchface.evaluation.reader import central_box
 
 NO_FACE = np.empty(0, np.float32)
 

@@ -19,9 +19,10 @@ import numpy as np
 
 from benchmarks.harness import Bench, memory_mb, timed
 from benchmarks.speed.galleries import Gallery, gallery_of
-from patchface.evaluation.cache import CachingVision, EmbeddingCache
+from patchface.evaluation.cache import EmbeddingCache, caching
 from patchface.models.artifact import save_model
 from patchface.models.training import train
+from patchface.vision import Vision, open_vision
 
 T = TypeVar("T")
 PHOTOS_EACH = 5
@@ -51,11 +52,11 @@ def crowd_of(bench: Bench, people: int) -> Crowd:
     lfw, names = real_people(bench)
     reader = bench.evaluator.load(lfw.protocol)[1]
     strangers = lfw.trial.probes["all"].strangers[: bench.size(600, 6)]
-    read = reader.read(lfw.protocol, strangers, enrolling=False)
+    read = reader.probes(lfw.protocol, strangers)
     parents = np.array([face for _, face in read if face is not None])
     real = {name: lfw.samples[name] for name in names}
     # Fills the cache of real embeddings, so that no size's training time includes them.
-    bench.evaluator.vision.embed(np.concatenate(list(real.values())))
+    bench.evaluator.vision.embedder.embed(np.concatenate(list(real.values())))
     return in_new_process(_train_crowd, replace(bench), real, parents, people)
 
 
@@ -79,28 +80,27 @@ def generated_person(parents: np.ndarray, number: int) -> list[np.ndarray]:
     return photos
 
 
-class StandInVision(CachingVision):
+def stand_in_vision(real: Vision) -> Vision:
     """Gives a generated face a random projection of its coarse detail, and a real one its own."""
+    projection = np.random.default_rng(0).normal(size=(14 * 14 * 3, 128)).astype(np.float32)
 
-    _projection = np.random.default_rng(0).normal(size=(14 * 14 * 3, 128)).astype(np.float32)
-
-    def embed(self, faces: np.ndarray) -> np.ndarray:
-        embeddings = np.empty((len(faces), 128), np.float32)
-        for row, face in enumerate(faces):
-            is_generated = (face[0] == MARK).all()
-            embeddings[row] = self._stand_in(face) if is_generated else super().embed(face[None])[0]
-        return embeddings
-
-    def _stand_in(self, face: np.ndarray) -> np.ndarray:
+    def embed_one(face: np.ndarray) -> np.ndarray:
+        if not (face[0] == MARK).all():
+            return real.embedder.embed(face[None])[0]
         coarse = cv2.resize(face, (14, 14), interpolation=cv2.INTER_AREA).astype(np.float32)
-        embedding = (coarse - cv2.blur(coarse, (3, 3))).ravel() @ self._projection
+        embedding = (coarse - cv2.blur(coarse, (3, 3))).ravel() @ projection
         return embedding / np.linalg.norm(embedding)
+
+    def network(faces: np.ndarray) -> np.ndarray:
+        return np.stack([embed_one(face) for face in faces])
+
+    return replace(real, embedder=replace(real.embedder, network=lambda: network))
 
 
 def _train_crowd(bench: Bench, real: dict, parents: np.ndarray, people: int) -> Crowd:
     generated = {f"generated-{n}": generated_person(parents, n) for n in range(people - len(real))}
-    vision = StandInVision(bench.weights, EmbeddingCache(bench.cache))
-    vision.warm()
+    (networks := open_vision(bench.weights)).warm()
+    vision = stand_in_vision(caching(networks, EmbeddingCache(bench.cache)))
     model, seconds = timed(lambda: train(real | generated, input="photo", vision=vision))
     artifact = bench.scratch / f"crowd-{people}.joblib"
     save_model(model, artifact)

@@ -18,7 +18,7 @@ from patchface.evaluation.protocols import Trial
 from patchface.models.artifact import load_model, save_model
 from patchface.models.model import Model
 from patchface.models.training import train
-from patchface.vision import Vision
+from patchface.vision import open_vision
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +35,7 @@ class Gallery:
     @cached_property
     def samples(self) -> dict[str, list[np.ndarray]]:
         reader = self.bench.evaluator.load(self.protocol)[1]
-        return {
-            name: [sample for _, sample in reader.read(self.protocol, items, enrolling=True)]
-            for name, items in self.trial.gallery.items()
-        }
+        return reader.gallery(self.protocol, self.trial.gallery)
 
     def probes(self, count: int | None = None) -> list[Item]:
         """In random order. Only photos of one face, since the peers embed one and we embed all."""
@@ -63,7 +60,7 @@ class Gallery:
 
     def model(self, method: str) -> Model:
         """As the service loads it, with no cache behind its embedding."""
-        return load_model(self.artifact(method), Vision(self.bench.weights))
+        return load_model(self.artifact(method), open_vision(self.bench.weights))
 
 
 @cache

@@ -12,7 +12,7 @@ from benchmarks.speed.galleries import Gallery, first_choice, gallery_of, opencv
 from benchmarks.speed.server import serving
 from patchface.evaluation.items import Item
 from patchface.models.model import Model
-from patchface.vision import Vision
+from patchface.vision import Vision, open_vision
 
 
 def small_photos(bench: Bench) -> list[Row]:
@@ -55,7 +55,7 @@ def identify_photo(vision: Vision, model: Model, data: bytes) -> str | None:
 
 
 def _in_process(bench: Bench, model: Model) -> Callable[[bytes], str | None]:
-    return partial(identify_photo, Vision(bench.weights), model)
+    return partial(identify_photo, open_vision(bench.weights), model)
 
 
 def _peer(lfw: Gallery, name: str) -> Callable[[bytes], str | None]:

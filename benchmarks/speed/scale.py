@@ -12,7 +12,7 @@ from benchmarks.speed.crowd import crowd_of, in_new_process, real_people, sizes
 from benchmarks.speed.photos import identify_photo
 from benchmarks.speed.server import PATCHFACE, serving
 from patchface.models.artifact import load_model
-from patchface.vision import Vision
+from patchface.vision import open_vision
 
 Newcomer = tuple[str, bytes]
 
@@ -21,7 +21,7 @@ class Enroller:
     """Adds one person after another to a loaded model, as the service does on an enrolment."""
 
     def __init__(self, weights: Path, artifact: Path) -> None:
-        self.vision = Vision(weights)
+        self.vision = open_vision(weights)
         self.model = load_model(artifact, self.vision)
 
     def __call__(self, newcomer: Newcomer) -> None:

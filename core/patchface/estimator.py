@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from patchface.errors import InputError
 from patchface.models.artifact import load_model, save_model
-from patchface.models.engine import InputKind, Sample
 from patchface.models.model import Model
 from patchface.models.results import Identification
 from patchface.models.training import train
-from patchface.vision import Vision
+from patchface.samples import InputKind, Sample
+from patchface.vision import Vision, open_vision
 
 Source = ArrayLike | Path | bytes
 
@@ -27,12 +27,14 @@ class FaceIdentifier:
     A face is an image's path or bytes. With `input="crop"` it may also be an array of pixels, and
     with `input="vector"` it is a row of features. Of a photo, the largest face is used.
     `weights` is the folder that holds YuNet and SFace; without it, patches work alone.
+    `embedding` is an ONNX file to use in SFace's place.
     """
 
     method: str | None = None
     params: Mapping[str, Any] | None = None
     input: InputKind = "crop"
     weights: str | Path | None = None
+    embedding: str | Path | None = None
 
     def fit(self, X: Iterable[Source], y: ArrayLike) -> Self:
         self.__dict__.pop("_vision", None)
@@ -73,12 +75,18 @@ class FaceIdentifier:
         save_model(self._model, path)
 
     @classmethod
-    def load(cls, path: str | Path, *, weights: str | Path | None = None) -> Self:
-        self = cls(weights=weights)
+    def load(
+        cls,
+        path: str | Path,
+        *,
+        weights: str | Path | None = None,
+        embedding: str | Path | None = None,
+    ) -> Self:
+        self = cls(weights=weights, embedding=embedding)
         self.model_ = model = load_model(path, self._vision)
         self.method, self.params, self.input = model.method, model.params.model_dump(), model.input
         self.classes_ = np.array(model.origin.get("classes", model.subjects))
-        self._vision = self._vision.as_built(model.detector, model.embedding)
+        self._vision = self._vision.as_built(model.detector, model.embedding_id)
         return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -95,7 +103,7 @@ class FaceIdentifier:
 
     @cached_property
     def _vision(self) -> Vision:
-        return Vision(Path(self.weights) if self.weights else None)
+        return open_vision(self.weights or None, self.embedding)
 
     @property
     def _model(self) -> Model:

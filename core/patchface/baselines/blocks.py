@@ -8,7 +8,8 @@ import numpy as np
 from patchface.baselines.lrc import span_bases, span_distances
 from patchface.holistic.descriptors import Describer, unit_rows
 from patchface.holistic.engine import Arrays, HolisticEngine, Probes, Ranking
-from patchface.models.engine import Params, Sample
+from patchface.models.engine import Params
+from patchface.samples import Sample
 from patchface.sparse.dictionary import MAX_SAMPLES, Dictionary, prepare_dictionary
 from patchface.sparse.params import CodingParams
 

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,22 +46,15 @@ class EmbeddingCache:
         return np.frombuffer(value, np.float32)
 
 
-class CachingVision(Vision):
-    def __init__(self, weights: Path | None, cache: EmbeddingCache) -> None:
-        super().__init__(weights)
-        self._embedding_cache = cache
+def caching(vision: Vision, cache: EmbeddingCache) -> Vision:
+    """`vision`, with an embedder that asks the cache first."""
+    if (embedder := vision.embedder) is None:
+        return vision
 
-    def embed(self, faces: np.ndarray) -> np.ndarray:
+    def network(faces: np.ndarray) -> np.ndarray:
         rows = [
-            self._embedding_cache.get(self._fingerprint, face, self._embed_one) for face in faces
+            cache.get(embedder.id, face, lambda one: embedder.embed(one[None])) for face in faces
         ]
-        return np.stack(rows) if rows else super().embed(faces)
+        return np.stack(rows) if rows else embedder.embed(faces)
 
-    def _embed_one(self, face: np.ndarray) -> np.ndarray:
-        return super().embed(face[None])[0]
-
-    @cached_property
-    def _fingerprint(self) -> str:
-        """Known by its answer to a fixed image, so that no change to it meets stale entries."""
-        pattern = np.random.default_rng(0).integers(256, size=(112, 112, 3), dtype=np.uint8)
-        return hashlib.sha256(self._embed_one(pattern).tobytes()).hexdigest()
+    return replace(vision, embedder=replace(embedder, network=lambda: network))

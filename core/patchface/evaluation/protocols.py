@@ -9,7 +9,7 @@ from patchface.errors import InputError
 from patchface.evaluation import datasets
 from patchface.evaluation.datasets import DataSet, People
 from patchface.evaluation.items import Band, Edit, Item, NoiseBlocks, seeded
-from patchface.models.engine import InputKind
+from patchface.samples import InputKind
 from patchface.vectors import holds_vectors
 
 Box = tuple[float, float, float, float]  # x, y, width, height, in fractions of the face

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from patchface.errors import InputError
-from patchface.evaluation.cache import CachingVision, EmbeddingCache
+from patchface.evaluation.cache import EmbeddingCache, caching
 from patchface.evaluation.datasets import DataSet
 from patchface.evaluation.metrics import CURVE_FPIRS, Answer, cmc, figures, named_at
 from patchface.evaluation.protocols import Condition, Protocol, find_protocol
-from patchface.evaluation.recogniser import MethodRecogniser, Reader, Recogniser
+from patchface.evaluation.reader import Reader
+from patchface.evaluation.recogniser import MethodRecogniser, Recogniser
 from patchface.evaluation.results import Result, SetResult, summarise
 from patchface.models.engine import Progress
+from patchface.vision import ImageLimits, open_vision
+from patchface.vision.decode import DEFAULT_LIMITS
 
 Run = tuple[list[Answer], list[Answer]]  # on the known faces, and on the strangers
 
@@ -21,8 +24,8 @@ Run = tuple[list[Answer], list[Answer]]  # on the known faces, and on the strang
 class Evaluator:
     """Evaluates on the sets in one folder. Its runs share decoded faces and embeddings.
 
-    `weights` is the folder of the ONNX files, or None to do without. `cache` is a folder that
-    keeps embeddings for later runs.
+    `weights` is the folder of the ONNX files, or None to do without. `embedding` is an ONNX file
+    to use in SFace's place. `cache` is a folder that keeps embeddings for later runs.
     """
 
     def __init__(
@@ -30,10 +33,12 @@ class Evaluator:
         data: Path,
         *,
         weights: Path | None = None,
+        embedding: Path | None = None,
         cache: Path | None = None,
+        limits: ImageLimits = DEFAULT_LIMITS,
     ) -> None:
         self.data = Path(data)
-        self.vision = CachingVision(weights, EmbeddingCache(cache))
+        self.vision = caching(open_vision(weights, embedding, limits), EmbeddingCache(cache))
         self._loaded: dict[object, tuple[DataSet, Reader]] = {}
 
     def evaluate(

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from patchface.holistic.gradients import CELL, gradient_features
-from patchface.models.engine import Sample
+from patchface.samples import Sample
 
 FLAT = 1e-4
 

@@ -14,7 +14,9 @@ from patchface.errors import LimitError
 from patchface.holistic.descriptors import Describer
 from patchface.holistic.gallery import Gallery
 from patchface.holistic.projections import Projection, fit_projection
-from patchface.models.engine import Fitted, People, Sample, Scores, Training
+from patchface.models.engine import Fitted, Scores, Training
+from patchface.samples import People, Sample
+from patchface.stored import Arrays
 
 if TYPE_CHECKING:
     from patchface.vision import Vision
@@ -23,8 +25,6 @@ MAX_VALUES = 2**28  # in all of a gallery's descriptors: 1 GiB
 BATCH = 32
 # People whom a method cannot tell apart, such as those with no coefficient, go by their match.
 TIE_BREAK = 1e-7
-
-Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,10 @@ class HolisticEngine(ABC):
         describer = Describer(tuple(rest.pop("shape").tolist()), rest.pop("gradients").item())
         projection = Projection(rest.pop("axes"), rest.pop("damps").item())
         return cls(params, describer, projection, rest.pop("descriptors"), rest.pop("counts"), rest)
+
+    @staticmethod
+    def from_format1(arrays: Arrays) -> Arrays:
+        return arrays
 
     def _with_prepared(self) -> Self:
         if len(self.counts) == 0:

@@ -1,1 +1,1 @@
-"""Linear Representation Ensembles (Li et al., 2016). Equation numbers are the paper's."""
+"""Linear Representation Ensembles (Li et al. 2016): the equations, and the three variants."""

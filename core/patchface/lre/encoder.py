@@ -1,40 +1,28 @@
-"""The parts that all people share: from a face to its patches, points and confidences."""
+"""From a face's features to the points that subspaces are made of, one for each patch."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from patchface.lre.features import Size, gradient_features, pixel_features
-from patchface.lre.parallel import map_slices
 from patchface.lre.patches import Layout
-from patchface.lre.space import PatchSpace
-from patchface.models.engine import Sample
-
-FACES_AT_ONCE = 128
-
-
-def extract(faces: Sequence[Sample], size: Size, gradients: bool) -> np.ndarray:
-    features = gradient_features if gradients else pixel_features
-    return np.concatenate(
-        map_slices(lambda part: features(faces[part], size), len(faces), FACES_AT_ONCE)
-    )
+from patchface.lre.space import Projection
+from patchface.stored import stored
 
 
 @dataclass(frozen=True)
 class Encoder:
-    size: Size
-    gradients: bool
-    layout: Layout
-    space: PatchSpace
+    layout: Layout = stored("layout")
+    projection: Projection | None = stored("projection")
 
-    def features(self, faces: Sequence[Sample]) -> np.ndarray:
-        return extract(faces, self.size, self.gradients)
+    def represent(self, patches: np.ndarray) -> np.ndarray:
+        """(T, n, D) patches to (T, n, d) points."""
+        return self.projection.apply(patches) if self.projection else patches
 
     def points(self, features: np.ndarray) -> np.ndarray:
         """(n, features) to (T, n, d)."""
-        return self.space.represent(self.layout.cut(features))
+        return self.represent(self.layout.cut(features))
 
     def select(self, patches: np.ndarray | slice) -> Self:
-        return replace(self, layout=self.layout.select(patches), space=self.space.select(patches))
+        projection = self.projection.select(patches) if self.projection else None
+        return type(self)(self.layout.select(patches), projection)

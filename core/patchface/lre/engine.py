@@ -1,122 +1,150 @@
-"""One engine for `lre`, `boosted-lre`, `adaptive-lre` and `ensemble`."""
-
-from __future__ import annotations
+"""The paper's three methods: one engine, composed with a way to learn weights and to apply them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Any, Self
 
 import numpy as np
 
-from patchface.lre import packing
-from patchface.lre.embedding import Embedder, Known
-from patchface.lre.enrolment import Enroller, varied_samples
-from patchface.lre.evidence import GENERIC_GRADIENT_PRIOR, GRADIENT_PRIOR, PIXEL_PRIOR, as_score
-from patchface.lre.fusion import Fusion
-from patchface.lre.learning import Shared, learn_ensemble, learn_paper
-from patchface.lre.left_out import outcomes, run_trials
-from patchface.lre.parallel import one_blas_thread, slices, stage
-from patchface.lre.params import EnsembleParams, LreParams
-from patchface.lre.roster import Roster
-from patchface.lre.scoring import Scorer
+from patchface.lre import format1
+from patchface.lre.enrolment import enrol, kept_samples, points_of, subspaces_of
+from patchface.lre.learning import Shared, learn
+from patchface.lre.left_out import OwnSamples
+from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
+from patchface.lre.params import LreParams
+from patchface.lre.posterior import (
+    adaptive_weights,
+    mean_scaled_gfc,
+    over_patches,
+    patch_posteriors,
+    printed_gfc,
+)
+from patchface.lre.roster import BY_COORDINATE, Block, Roster
+from patchface.lre.standing import PILOT_PEOPLE, Prior, standardised
+from patchface.lre.weighting import Boosting, Direct, Learner
 from patchface.models.calibration import ENOUGH_PEOPLE
-from patchface.models.engine import Fitted, PatchTrust, People, Sample, Scores, Training
+from patchface.models.engine import Fitted, LeftOut, PatchTrust, Scores, Training
+from patchface.samples import People, Sample
+from patchface.stored import Arrays, pack, stored, unpack
+from patchface.vision import Vision
 
-if TYPE_CHECKING:
-    from patchface.vision import Vision
+# The patches' level varies from one camera to the next, so the mean is set high, and counts only
+# where nobody else is enrolled. Plain choices.
+PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.2, deviation_weight=6)
 
-Settings = LreParams | EnsembleParams
-PILOT_PEOPLE = 48
+
+@dataclass(frozen=True)
+class Reading:
+    squared: np.ndarray  # (T, n, K) residuals
+    gfc: np.ndarray  # (T, n)
+    weights: np.ndarray  # (T, n), summing to one for each probe
 
 
 @dataclass(frozen=True)
 class LreEngine:
-    scorer: Scorer
-    fusion: Fusion
+    params: Any
+    roster: Roster
+    shared: Shared = stored("shared")
+    prior: Prior = stored("prior", PRIOR)
+
+    @staticmethod
+    def learner(params: Any) -> Learner:
+        return Direct()
+
+    def weigh(self, generic_residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The (T, n) GFC and weights. Plain LRE reports the GFC, and does not heed it."""
+        gfc = mean_scaled_gfc(generic_residuals)
+        return gfc, np.broadcast_to(self.shared.alpha[:, None], gfc.shape)
 
     @classmethod
-    def fit(cls, people: People, params: Settings, training: Training) -> Fitted:
-        progress, previous = training.progress, training.previous
-        known = previous._embeddings_except(np.empty(0, int)) if isinstance(previous, cls) else {}
+    def fit(cls, people: People, params: LreParams, training: Training) -> Fitted:
+        progress = training.progress
         with one_blas_thread():
-            if isinstance(params, EnsembleParams):
-                shared, details = learn_ensemble(people, params, stage(progress, 0, 0.3))
-                embedder = Embedder.for_gallery(people, training) if params.embedding else None
-            else:
-                shared, details = learn_paper(people, params, stage(progress, 0, 0.3))
-                embedder = None
-            positions, kept = _kept_samples(people, shared, params)
-            enroller = Enroller(shared.encoder, params.ridge, shared.unrelated, embedder, known)
-            roster, own_residuals = enroller.roster(kept, stage(progress, 0.3, 0.8))
-            scorer = _scorer(params, shared, roster, embedder, kept)
-            trials = run_trials(scorer, kept, positions, own_residuals, stage(progress, 0.8, 1))
-        fusion = Fusion()
-        if embedder:
-            margins = [trial.margins() for trial in trials]
-            fusion = Fusion.learned(training.input, margins)
-        details |= {"patches": len(shared.alpha), "embedding_share": fusion.share}
-        prior = "lre" if isinstance(params, LreParams) else "ensemble"
-        prior += " with embedding" if embedder else ""
-        return Fitted(cls(scorer, fusion), outcomes(trials, fusion), details, bool(embedder), prior)
+            shared, details = learn(people, params, cls.learner(params), stage(progress, 0, 0.3))
+            kept = kept_samples(people, shared.pixels, params.samples_kept)
+            engine = cls(params, Roster.empty(), shared)
+            roster, left_out = enrol(kept.people, engine._block, stage(progress, 0.3, 0.8))
+            engine = replace(engine, roster=roster)._with_prior(kept.people)
+            own = OwnSamples.drawn(kept, left_out, params.seed)
+            outcomes = map_slices(
+                lambda part: engine._left_out(own[part]),
+                len(own),
+                roster.batch_size,
+                stage(progress, 0.8, 1),
+            )
+        details |= {"patches": len(shared.alpha), "embedding_share": 0.0}
+        return Fitted(engine, LeftOut.joined(outcomes), details, prior="lre")
 
     def score(self, probes: Sequence[Sample]) -> Scores:
-        scorer, shared = self.scorer, self.scorer.shared
-        ranking, match = np.full((2, len(probes), len(scorer.roster)), -np.inf)
-        gfc, weight = np.empty((2, len(probes), len(shared.alpha)))
-        share, occlusion = np.empty((2, len(probes)))
-        for part in slices(len(probes), scorer.batch_size):
-            found = scorer.compare(probes[part], self.fusion.decisive)
-            match[part, found.people] = matched = found.match(self.fusion)
-            ranking[part, found.people] = as_score(matched) if found.votes is None else found.votes
-            gfc[part], occlusion[part] = found.trust.gfc.T, found.trust.occlusion
-            share[part] = self.fusion.shares(occlusion[part]) * found.embedded
-            weight[part] = found.trust.weights.T * (1 - share[part, None])
-        trust = PatchTrust(shared.encoder.layout.boxes, shared.alpha, gfc, weight, share, occlusion)
-        return Scores(ranking, match, trust)
+        votes, match = np.empty((2, len(probes), len(self.roster)))
+        gfc, weight = np.empty((2, len(probes), len(self.shared.alpha)))
+        for part in slices(len(probes), self.roster.batch_size):
+            read = self._read(probes[part])
+            posteriors = patch_posteriors(read.squared, self.shared.delta_share)
+            votes[part] = over_patches(posteriors, read.weights)
+            match[part] = self._match(read, np.zeros(votes[part].shape, bool))
+            gfc[part], weight[part] = read.gfc.T, read.weights.T
+        boxes, nothing = self.shared.encoder.layout.boxes, np.zeros(len(probes))
+        trust = PatchTrust(boxes, self.shared.alpha, gfc, weight, nothing, nothing + np.nan)
+        return Scores(votes, match, trust)
 
     def edited(self, keep: np.ndarray, added: People) -> Self:
-        scorer, shared = self.scorer, self.scorer.shared
-        # A person who gains a photo is dropped and added again, with all the old ones.
-        known = self._embeddings_except(keep)
-        ridge = scorer.params.ridge
-        enroller = Enroller(shared.encoder, ridge, shared.unrelated, scorer.embedder, known)
-        roster, _ = enroller.roster(_kept_samples(added, shared, scorer.params)[1])
-        return replace(self, scorer=replace(scorer, roster=scorer.roster.edited(keep, roster)))
+        kept = kept_samples(added, self.shared.pixels, self.params.samples_kept)
+        return replace(self, roster=self.roster.edited(keep, enrol(kept.people, self._block)[0]))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return packing.pack(self.scorer, self.fusion)
+    def arrays(self) -> Arrays:
+        return pack(self) | self.roster.arrays(BY_COORDINATE)
 
     @classmethod
-    def restore(cls, arrays: packing.Arrays, params: Settings, vision: Vision | None) -> Self:
-        return cls(*packing.unpack(arrays, params, vision))
+    def restore(cls, arrays: Arrays, params: LreParams, vision: Vision | None) -> Self:
+        return unpack(cls, arrays, params=params, roster=Roster.restore(arrays))
 
-    def _embeddings_except(self, people: np.ndarray) -> Known:
-        roster = self.scorer.roster
-        return roster.known_views(np.delete(np.arange(len(roster)), people))
+    @staticmethod
+    def from_format1(arrays: Arrays) -> Arrays:
+        return format1.converted(arrays)
+
+    def _block(self, people: People) -> tuple[Block, np.ndarray]:
+        points = points_of(people, self.shared.pixels, self.shared.encoder)
+        return subspaces_of(points, self.params.ridge, self.shared.unrelated)
+
+    def _read(self, faces: Sequence[Sample]) -> Reading:
+        shared = self.shared
+        patches = shared.encoder.layout.cut(shared.pixels.of(faces))
+        gfc, weights = self.weigh(shared.generic.residuals(patches)[0])
+        weights = (weights / weights.sum(axis=0)).astype(np.float32)
+        return Reading(self.roster.residuals(shared.encoder.represent(patches)), gfc, weights)
+
+    def _closeness(self, read: Reading) -> np.ndarray:
+        """(n, K). Raw patches differ too much in level to be judged one by one."""
+        return -over_patches(np.log(read.squared), read.weights) - self.roster.fact("chance")[:, 0]
+
+    def _match(self, read: Reading, absent: np.ndarray) -> np.ndarray:
+        everybody = np.ones(len(self.roster), bool)
+        return standardised(self._closeness(read), everybody, absent, self.prior)
+
+    def _with_prior(self, people: People) -> Self:
+        if len(people) < ENOUGH_PEOPLE:
+            return self
+        faces = [samples[0] for samples in people[:PILOT_PEOPLE]]
+        closeness = self._closeness(self._read(faces))[:, : len(faces)]
+        return replace(self, prior=self.prior.measured(closeness))
+
+    def _left_out(self, own: OwnSamples) -> LeftOut:
+        read, people = self._read(own.faces), np.arange(len(self.roster))
+        absent = own.leave_out(read.squared, people)
+        return own.outcome(self._match(read, absent), people)
 
 
-def _scorer(
-    params: Settings, shared: Shared, roster: Roster, embedder: Embedder | None, people: People
-) -> Scorer:
-    gradient_prior = GENERIC_GRADIENT_PRIOR if shared.generic else GRADIENT_PRIOR
-    prior = PIXEL_PRIOR if isinstance(params, LreParams) else gradient_prior
-    scorer = Scorer(params, shared, roster, embedder, prior)
-    if len(people) < ENOUGH_PEOPLE:
-        return scorer
-    # The prior fades as people are enrolled. Were it off, matches would drift from the threshold.
-    deviation = scorer.usual_deviation([samples[0] for samples in people[:PILOT_PEOPLE]])
-    return replace(scorer, prior=replace(prior, deviation=max(deviation, prior.deviation / 5)))
+class BoostedLreEngine(LreEngine):
+    @staticmethod
+    def learner(params: Any) -> Learner:
+        return Boosting(params.steps, params.epsilon)
 
 
-def _kept_samples(
-    people: People, shared: Shared, params: Settings
-) -> tuple[list[np.ndarray], People]:
-    """The samples that are enrolled, after their positions among all the samples."""
-    size, gradients = shared.encoder.size, shared.encoder.gradients
-    positions, kept, start = [], [], 0
-    for samples in people:
-        chosen = varied_samples(samples, size, gradients, params.samples_kept)
-        positions.append(start + chosen)
-        kept.append([samples[row] for row in chosen])
-        start += len(samples)
-    return positions, kept
+class AdaptiveLreEngine(LreEngine):
+    def weigh(self, generic_residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self.params.gfc_scale == "printed":
+            gfc = printed_gfc(generic_residuals, self.shared.printed_gfc_scale)
+        else:
+            gfc = mean_scaled_gfc(generic_residuals)
+        return gfc, adaptive_weights(self.shared.alpha, gfc, self.params.fading)

@@ -1,30 +1,46 @@
 """Builds people's blocks from their samples, with the shared parts fixed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from patchface.lre.embedding import NO_EMBEDDINGS, Embedder, Known
-from patchface.lre.encoder import Encoder, extract
-from patchface.lre.features import Size
+from patchface.lre.encoder import Encoder
+from patchface.lre.features import Features, extract
 from patchface.lre.parallel import map_slices, slices, stage
 from patchface.lre.patches import unit
 from patchface.lre.roster import BLOCK_PEOPLE, Block, Roster
-from patchface.lre.shortlist import sketch_of
 from patchface.lre.subspaces import most_varied, residuals, subspace_bases
-from patchface.models.engine import People, Progress, Sample
+from patchface.models.engine import Progress
+from patchface.samples import People, Sample
 
 SAMPLES_AT_ONCE = 64
 
+# From k people with M samples each: their block, and the samples' (T, k, M) left-out residuals.
+Builder = Callable[[People], tuple[Block, np.ndarray]]
 
-def varied_samples(
-    samples: Sequence[Sample], size: Size, gradients: bool, limit: int
-) -> np.ndarray:
-    """Positions of the samples that go into a person's subspaces."""
+
+@dataclass(frozen=True)
+class Kept:
+    """The samples that go into each person's subspaces."""
+
+    people: People
+    positions: list[np.ndarray]  # among all the samples that were handed in, person by person
+
+
+def kept_samples(people: People, features: Features, limit: int) -> Kept:
+    chosen = [varied_samples(samples, features, limit) for samples in people]
+    starts = np.cumsum([0, *map(len, people)])
+    return Kept(
+        [[samples[row] for row in rows] for samples, rows in zip(people, chosen, strict=True)],
+        [start + rows for start, rows in zip(starts, chosen, strict=False)],
+    )
+
+
+def varied_samples(samples: Sequence[Sample], features: Features, limit: int) -> np.ndarray:
     if len(samples) <= limit:
         return np.arange(len(samples))
-    return most_varied(unit(extract(samples, size, gradients)), limit)
+    return most_varied(unit(extract(features, samples)), limit)
 
 
 def by_count(people: People) -> list[np.ndarray]:
@@ -33,58 +49,46 @@ def by_count(people: People) -> list[np.ndarray]:
     return [np.flatnonzero(counts == count) for count in np.unique(counts)]
 
 
-@dataclass(frozen=True)
-class Enroller:
-    encoder: Encoder
-    ridge: float
-    unrelated: np.ndarray  # (T, j, d): patches of nobody in particular
-    embedder: Embedder | None
-    known: Known = field(default_factory=dict)
+def points_of(people: People, features: Features, encoder: Encoder) -> np.ndarray:
+    """(T, k, M, d), for k people with M samples each."""
+    points = encoder.points(extract(features, [face for samples in people for face in samples]))
+    return points.reshape(len(points), len(people), len(people[0]), -1)
 
-    def roster(
-        self, people: People, progress: Progress = lambda fraction: None
-    ) -> tuple[Roster, list[np.ndarray]]:
-        """The people's roster, and for each person their (T, M) left-out residuals."""
-        batches = [
-            group[part] for group in by_count(people) for part in slices(len(group), BLOCK_PEOPLE)
-        ]
-        blocks: list[Block] = []
-        left_out: list[np.ndarray] = []
-        for batch in batches:
-            start, end = np.array([len(left_out), len(left_out) + len(batch)]) / len(people)
-            block, own = self._large_block([people[k] for k in batch], stage(progress, start, end))
-            blocks.append(block)
-            left_out.extend(own.swapaxes(0, 1))
-        slots = np.argsort(np.concatenate([np.empty(0, int), *batches]))
-        return Roster(blocks, slots), [left_out[slot] for slot in slots]
 
-    def _large_block(self, people: People, progress: Progress) -> tuple[Block, np.ndarray]:
-        step = max(SAMPLES_AT_ONCE // len(people[0]), 1)
-        parts = map_slices(lambda part: self._block(people[part]), len(people), step, progress)
-        blocks, left_out = zip(*parts, strict=True)
-        return Block.joined(blocks), np.concatenate(left_out, axis=1)
+def subspaces_of(
+    points: np.ndarray, ridge: float, unrelated: np.ndarray
+) -> tuple[Block, np.ndarray]:
+    """A block whose `chance` is the (k, 2) mean and deviation of an unrelated patch's closeness.
 
-    def _block(self, people: People) -> tuple[Block, np.ndarray]:
-        features = self.encoder.features([face for samples in people for face in samples])
-        points = self.encoder.points(features)
-        points = points.reshape(len(points), len(people), len(people[0]), -1)
-        bases, left_out = subspace_bases(points, self.ridge)
-        embedded = [
-            self.embedder.of_person(samples, self.known) if self.embedder else NO_EMBEDDINGS
-            for samples in people
-        ]
-        block = Block(
-            bases=bases,
-            chance=self._chance(bases),
-            sketch=sketch_of(points),
-            templates=np.stack([person.templates for person in embedded]),
-            views=np.stack([person.views for person in embedded]),
-            digests=np.stack([person.digests for person in embedded]),
-        )
-        return block, left_out
+    More samples explain more of any patch, and this is what levels unequal counts.
+    """
+    bases, left_out = subspace_bases(points, ridge)
+    closeness = -np.log(residuals(bases, unrelated)).reshape(-1, bases.shape[1])
+    low, middle, high = np.quantile(closeness, [0.2, 0.5, 0.8], axis=0)
+    chance = np.column_stack([middle, np.maximum((high - low) / 1.68, 0.01)]).astype(np.float32)
+    return Block(bases, {"chance": chance}), left_out
 
-    def _chance(self, bases: np.ndarray) -> np.ndarray:
-        """More samples explain more of any patch. This is what levels unequal counts."""
-        closeness = -np.log(residuals(bases, self.unrelated)).reshape(-1, bases.shape[1])
-        low, middle, high = np.quantile(closeness, [0.2, 0.5, 0.8], axis=0)
-        return np.column_stack([middle, np.maximum((high - low) / 1.68, 0.01)]).astype(np.float32)
+
+def enrol(
+    people: People, build: Builder, progress: Progress = lambda fraction: None
+) -> tuple[Roster, list[np.ndarray]]:
+    """The people's roster, and for each person their (T, M) left-out residuals."""
+    batches = [
+        group[part] for group in by_count(people) for part in slices(len(group), BLOCK_PEOPLE)
+    ]
+    blocks: list[Block] = []
+    left_out: list[np.ndarray] = []
+    for batch in batches:
+        start, end = np.array([len(left_out), len(left_out) + len(batch)]) / len(people)
+        block, own = _large_block([people[k] for k in batch], build, stage(progress, start, end))
+        blocks.append(block)
+        left_out.extend(own.swapaxes(0, 1))
+    slots = np.argsort(np.concatenate([np.empty(0, int), *batches]))
+    return Roster(blocks, slots), [left_out[slot] for slot in slots]
+
+
+def _large_block(people: People, build: Builder, progress: Progress) -> tuple[Block, np.ndarray]:
+    step = max(SAMPLES_AT_ONCE // len(people[0]), 1)
+    parts = map_slices(lambda part: build(people[part]), len(people), step, progress)
+    blocks, left_out = zip(*parts, strict=True)
+    return Block.joined(blocks), np.concatenate(left_out, axis=1)

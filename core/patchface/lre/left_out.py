@@ -1,78 +1,57 @@
-"""Scores gallery samples on the path that serves, each without itself."""
+"""Gallery samples as probes, each scored against a gallery that lacks it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from patchface.lre.fusion import SHARES, Fusion
-from patchface.lre.parallel import map_slices
-from patchface.lre.patches import unit
-from patchface.lre.scoring import Comparison, Own, Scorer
-from patchface.models.engine import LeftOut, People, Progress
+from patchface.lre.enrolment import Kept
+from patchface.models.engine import LeftOut
+from patchface.samples import Sample
 
-MOST_PROBES = 3000
+MOST_PROBES = 3000  # a plain choice, which bounds the time
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A batch of gallery samples, compared as probes."""
+class OwnSamples:
+    """n of the gallery's samples."""
 
+    kept: Kept
+    left_out: Sequence[np.ndarray]  # each person's (T, M) left-out residuals
     person: np.ndarray  # (n,)
-    sample: np.ndarray  # (n,): position among all the samples
-    has_mate: np.ndarray  # (n,)
-    comparison: Comparison
+    row: np.ndarray  # (n,): position among that person's kept samples
 
-    def outcome(self, fusion: Fusion) -> LeftOut:
-        people, match = self.comparison.people, self.comparison.match(fusion)
+    @classmethod
+    def drawn(cls, kept: Kept, left_out: Sequence[np.ndarray], seed: int) -> "OwnSamples":
+        pairs = np.array([(k, i) for k, own in enumerate(kept.people) for i in range(len(own))])
+        drawn = np.random.default_rng(seed).permutation(len(pairs))[:MOST_PROBES]
+        return cls(kept, left_out, *pairs[np.sort(drawn)].T)
+
+    def __len__(self) -> int:
+        return len(self.person)
+
+    def __getitem__(self, part: slice) -> "OwnSamples":
+        return replace(self, person=self.person[part], row=self.row[part])
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(zip(self.person, self.row, strict=True))
+
+    @property
+    def faces(self) -> list[Sample]:
+        return [self.kept.people[k][i] for k, i in self.pairs]
+
+    def leave_out(self, squared: np.ndarray, people: np.ndarray) -> np.ndarray:
+        """Put Eq. 20's values into (T, n, P) residuals. Returns their (n, P) places."""
+        own = people == self.person[:, None]
+        squared[:, own] = np.column_stack([self.left_out[k][:, i] for k, i in self.pairs])
+        return own
+
+    def outcome(self, match: np.ndarray, people: np.ndarray) -> LeftOut:
+        """From the samples' (n, P) matches with these people."""
         own = np.searchsorted(people, self.person)
-        match[~self.has_mate, own[~self.has_mate]] = np.nan
-        found = LeftOut.from_matches(self.sample, own, match)
+        alone = np.array([len(self.kept.people[k]) == 1 for k in self.person])
+        match[alone, own[alone]] = np.nan
+        positions = np.array([self.kept.positions[k][i] for k, i in self.pairs])
+        found = LeftOut.from_matches(positions, own, match)
         return replace(found, rival=people[found.rival])
-
-    def margins(self) -> np.ndarray:
-        """(shares, samples): the own person's lead at each share of the embedding."""
-        outcomes = [self.outcome(Fusion(share)) for share in SHARES]
-        leads = np.array([outcome.genuine - outcome.impostor for outcome in outcomes])
-        return leads[:, np.isfinite(leads[0])]
-
-
-def run_trials(
-    scorer: Scorer,
-    people: People,
-    positions: Sequence[np.ndarray],
-    own_residuals: Sequence[np.ndarray],
-    progress: Progress,
-) -> list[Trial]:
-    """`positions` gives each person's samples' places among all that were handed in."""
-    pairs = np.array([(k, i) for k, samples in enumerate(people) for i in range(len(samples))])
-    drawn = np.random.default_rng(scorer.params.seed).permutation(len(pairs))[:MOST_PROBES]
-    pairs = pairs[np.sort(drawn)]
-    embeddings = {
-        person: block.views[place, : len(people[person])]
-        for block, which, places in scorer.roster.located(np.arange(len(people)))
-        for person, place in zip(which, places, strict=True)
-    }
-
-    def trial(part: slice) -> Trial:
-        batch = pairs[part]
-        embedded = cosine = np.empty(0)
-        if scorer.embedder:
-            embedded = np.stack([embeddings[k][i] for k, i in batch])
-            rest = unit(np.stack([embeddings[k].sum(axis=0) for k, _ in batch]) - embedded)
-            cosine = np.einsum("nd,nd->n", embedded, rest)
-        squared = np.column_stack([own_residuals[k][:, i] for k, i in batch])
-        own = Own(batch[:, 0], squared, embedded, cosine)
-        return Trial(
-            own.person,
-            np.array([positions[k][i] for k, i in batch]),
-            np.array([len(people[k]) > 1 for k, _ in batch]),
-            scorer.compare([people[k][i] for k, i in batch], own=own),
-        )
-
-    return map_slices(trial, len(pairs), scorer.batch_size, progress)
-
-
-def outcomes(trials: Sequence[Trial], fusion: Fusion) -> LeftOut:
-    parts = [vars(trial.outcome(fusion)).values() for trial in trials]
-    return LeftOut(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))

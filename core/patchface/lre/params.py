@@ -1,4 +1,4 @@
-"""The four LRE methods are settings of one engine."""
+"""Settings of the paper's methods. The defaults are the paper's, where it gives any."""
 
 from typing import Annotated, Literal
 
@@ -9,11 +9,13 @@ from patchface.models.engine import Params
 Area = Annotated[int, Field(ge=9, le=400)]
 Budget = Annotated[float, Field(gt=0, le=1000)]
 
-# Samples that fill a patch's whole space would explain every probe.
+# A plain choice. Samples that filled a patch's whole space would explain every probe.
 FULLEST = 0.8
 
 
-class EngineParams(Params):
+class PatchParams(Params):
+    """What any ensemble of patch subspaces needs."""
+
     face_size: int | None = Field(
         None, ge=24, le=256, description="Side of the square whose area faces are resized to"
     )
@@ -29,7 +31,7 @@ class EngineParams(Params):
     generic_rank: int = Field(30, ge=1, le=64, description="Size of the generic-face subspace")
 
 
-class LreParams(EngineParams):
+class LreParams(PatchParams):
     patches: int = Field(500, ge=1, le=2000, description="Random candidates to select from")
     patch_areas: tuple[Area, ...] = Field((225,), min_length=1, max_length=10)
     dimensions: int | None = Field(None, ge=4, le=400, description="Of a random projection")
@@ -49,21 +51,3 @@ class BoostedLreParams(LreParams):
 class AdaptiveLreParams(LreParams):
     fading: float = Field(0.2, ge=0, le=1, description="q in Eq. 36")
     gfc_scale: Literal["mean", "printed"] = Field("mean", description="The reading of Section 4.1")
-
-
-class EnsembleParams(EngineParams):
-    face_size: int = Field(96, ge=48, le=128)
-    ridge: float = Field(1.0, ge=1e-3, le=100)
-    max_samples: int = Field(32, ge=1, le=128)
-    budgets: tuple[Budget, ...] = Field((10.0,), min_length=1, max_length=20)
-    generic_rank: int = Field(16, ge=1, le=64)
-    dimensions: int = Field(48, ge=16, le=96, description="Kept of each whitened patch")
-    learned_share: float = Field(
-        0.3, ge=0, le=1, description="Of the patch weights. The rest is spread over the whole face"
-    )
-    embedding: bool = Field(True, description="Use SFace where its weights are at hand")
-    learn: bool = Field(True, description="False makes a quick model that learns no face")
-
-    @property
-    def samples_kept(self) -> int:
-        return min(self.max_samples, int(FULLEST * self.dimensions))

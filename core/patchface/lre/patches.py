@@ -5,21 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from patchface.lre.features import ORIENTATIONS, Size, cell_grids
+from patchface.lre.features import Size
+from patchface.stored import stored
 
 # The paper's five shapes of 225 pixels run from 5x45 to 45x5. Other areas stay within 1:4.
 PAPER_AREA = 225
 PAPER_WIDTHS = (5, 9, 15, 25, 45)
-PATCH_CELLS = 4
-# Distance between neighbouring patches at each scale, in cells.
-STRIDES = (3.4, 2.5, 2.0)
 
 
 @dataclass(frozen=True)
 class Layout:
-    boxes: np.ndarray  # (T, 4): x, y, width, height, in fractions of the face
-    index: np.ndarray  # (T, D): positions in a face's features; -1 is the zero that pads
-    scale: np.ndarray  # (T,): patches of one scale have comparable contents
+    boxes: np.ndarray = stored("boxes")  # (T, 4): x, y, width, height, in fractions of the face
+    index: np.ndarray = stored("index")  # (T, D): into the features; -1 is the zero that pads
+    scale: np.ndarray = stored("scale")  # (T,): patches of one scale have comparable contents
 
     def select(self, patches: np.ndarray | slice) -> Self:
         return type(self)(self.boxes[patches], self.index[patches], self.scale[patches])
@@ -60,26 +58,7 @@ def random_layout(
     return Layout(boxes / (size * 2), index, scale)
 
 
-def covering_layout(size: Size) -> Layout:
-    """Squares of gradient cells that tile the whole face at every scale."""
-    boxes, index, scales, offset = [], [], [], 0
-    for scale, ((columns, rows), stride) in enumerate(zip(cell_grids(size), STRIDES, strict=True)):
-        grid = offset + np.arange(ORIENTATIONS * rows * columns).reshape(-1, rows, columns)
-        offset += grid.size
-        for y in _starts(rows, stride):
-            for x in _starts(columns, stride):
-                boxes.append(np.array([x, y, PATCH_CELLS, PATCH_CELLS]) / ((columns, rows) * 2))
-                index.append(grid[:, y : y + PATCH_CELLS, x : x + PATCH_CELLS].ravel())
-                scales.append(scale)
-    return Layout(np.array(boxes), np.array(index), np.array(scales))
-
-
 def _random_width(area: int, rng: np.random.Generator) -> int:
     if area == PAPER_AREA:
         return int(rng.choice(PAPER_WIDTHS))
     return round(np.sqrt(area * 4 ** rng.uniform(-1, 1)))
-
-
-def _starts(cells: int, stride: float) -> np.ndarray:
-    room = cells - PATCH_CELLS
-    return np.linspace(0, room, round(room / stride) + 1).round().astype(int)

@@ -1,14 +1,21 @@
 """What the model holds of each person, stacked so that scoring needs no loop over people."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from patchface.lre.subspaces import residuals
+from patchface.stored import Arrays
+
 # Blocks stay small enough that enrolling one person never copies the whole gallery.
 BLOCK_PEOPLE = 256
+FLOATS_AT_ONCE = 2**23
+# The order of the bases in a file. BLAS scores everybody nearly twice as fast by coordinate, while
+# scoring a few people needs each one's numbers together.
+BY_PERSON, BY_COORDINATE = (0, 1, 2, 3), (0, 3, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -16,38 +23,30 @@ class Block:
     """k people with M samples each."""
 
     bases: np.ndarray  # (T, k, M, d)
-    chance: np.ndarray  # (k, 2): mean and deviation of -log residual for an unrelated patch
-    sketch: np.ndarray  # (k, S): a short summary to shortlist by
-    # Each person's Embeddings, which are empty in a model without them.
-    templates: np.ndarray
-    views: np.ndarray
-    digests: np.ndarray
+    facts: Arrays  # whatever else a method keeps, by its key in the file: (k, ...) each
 
     def __len__(self) -> int:
-        return len(self.chance)
+        return self.bases.shape[1]
 
     def take(self, people: np.ndarray) -> Self:
-        return type(self)(
-            *(getattr(self, name).take(people, axis) for name, axis in PEOPLE_AXES.items())
-        )
+        facts = {key: fact[people] for key, fact in self.facts.items()}
+        return type(self)(self.bases.take(people, axis=1), facts)
 
     @classmethod
     def joined(cls, blocks: Sequence[Self]) -> Self:
-        return cls(
-            *(
-                np.concatenate([getattr(block, name) for block in blocks], axis)
-                for name, axis in PEOPLE_AXES.items()
-            )
-        )
-
-
-PEOPLE_AXES = {field.name: 1 if field.name == "bases" else 0 for field in fields(Block)}
+        facts = {key: np.concatenate([b.facts[key] for b in blocks]) for key in blocks[0].facts}
+        return cls(np.concatenate([block.bases for block in blocks], axis=1), facts)
 
 
 @dataclass(frozen=True)
 class Roster:
     blocks: Sequence[Block]
     slots: np.ndarray  # (K,): each person's place among all the blocks' people, end to end
+    _facts: Arrays = field(default_factory=dict, init=False)
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls([], np.empty(0, int))
 
     def __len__(self) -> int:
         return len(self.slots)
@@ -57,17 +56,45 @@ class Roster:
         return np.cumsum([0, *map(len, self.blocks)])
 
     @cached_property
-    def chance(self) -> np.ndarray:
-        return np.concatenate([block.chance for block in self.blocks])[self.slots]
+    def batch_size(self) -> int:
+        """How many probes may be scored against everybody at once."""
+        largest = max(block.bases[..., 0].size for block in self.blocks)
+        everybody = len(self.blocks[0].bases) * len(self)
+        return min(FLOATS_AT_ONCE // max(largest, everybody) + 1, 64)
 
-    def known_views(self, people: np.ndarray) -> dict[int, np.ndarray]:
-        """These people's embeddings, by the digest of what was embedded."""
-        return {
-            int(digest): view
-            for block, _, places in self.located(people)
-            for place in places
-            for digest, view in zip(block.digests[place], block.views[place], strict=True)
-        }
+    def fact(self, key: str) -> np.ndarray:
+        """(K, ...): a fact whose shape is the same in every block."""
+        if key not in self._facts:
+            self._facts[key] = np.concatenate([b.facts[key] for b in self.blocks])[self.slots]
+        return self._facts[key]
+
+    def residuals(self, points: np.ndarray, people: np.ndarray | None = None) -> np.ndarray:
+        """(T, n, P) squared residuals of (T, n, d) points against these people, or everybody."""
+        if people is None or len(people) == len(self):
+            return self.gather([residuals(block.bases, points) for block in self.blocks])
+        squared = np.empty((*points.shape[:2], len(people)), np.float32)
+        for block, which, places in self.located(people):
+            squared[:, :, which] = residuals(block.bases.take(places, axis=1), points)
+        return squared
+
+    def arrays(self, axes: tuple[int, ...]) -> Arrays:
+        roster = self.tidied()  # People who were removed must not reach the file.
+        arrays = {"slots": roster.slots, "axes": np.array(axes)}
+        for number, block in enumerate(roster.blocks):
+            parts = {"bases": block.bases.transpose(axes)} | block.facts
+            arrays |= {f"block{number}.{key}": array for key, array in parts.items()}
+        return arrays
+
+    @classmethod
+    def restore(cls, arrays: Arrays) -> Self:
+        stored: dict[int, Arrays] = {}
+        for name, array in arrays.items():
+            if name.startswith("block"):
+                number, key = name.removeprefix("block").split(".")
+                stored.setdefault(int(number), {})[key] = array
+        axes = np.argsort(arrays["axes"])
+        blocks = [Block(f.pop("bases").transpose(axes), f) for _, f in sorted(stored.items())]
+        return cls(blocks, arrays["slots"])
 
     def gather(self, parts: list[np.ndarray]) -> np.ndarray:
         """Results by block, with people on the last axis, as one array in the roster's order."""

@@ -1,105 +1,79 @@
-"""The space in which each patch is represented, and the generic face within it (Eq. 31)."""
+"""The space in which each patch is represented, and the generic face (Eq. 31)."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from patchface.lre.parallel import map_slices
 from patchface.lre.patches import unit
+from patchface.stored import stored
 
-# Whitened patches get one constant coordinate. Without it a subspace could not tell a patch
-# from its opposite.
+# Plain choices, which a model holds in its projection. Whitened patches get one constant
+# coordinate: without it, a subspace could not tell a patch from its opposite.
 BIAS = 0.5
-# A patch's own statistics count as much as its scale's once it has this many samples.
-PRIOR_SAMPLES = 48
-PIXEL_WHITENING_FLOOR = 0.1
+WHITENING_FLOOR = 0.1  # of the mean variance
 PATCHES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
-class PatchSpace:
-    mean: np.ndarray  # (T, 1, D)
-    projection: np.ndarray  # (T, D, d); d is 0 where patches are used as they are
-    generic: np.ndarray  # (T, D, g), orthonormal
-    bias: np.ndarray  # (T,)
+class Projection:
+    mean: np.ndarray = stored("mean")  # (T, 1, D)
+    matrix: np.ndarray = stored("matrix")  # (T, D, d)
+    bias: np.ndarray = stored("bias")  # (T,), added to the last coordinate
 
     def select(self, patches: np.ndarray | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[patches] for field in fields(self)))
+        return type(self)(self.mean[patches], self.matrix[patches], self.bias[patches])
 
-    def represent(self, patches: np.ndarray) -> np.ndarray:
-        """(T, n, D) to the (T, n, d) unit vectors that subspaces are made of."""
-        if not self.projection.size:
-            return patches
-        points = unit((patches - self.mean) @ self.projection)
+    def apply(self, patches: np.ndarray) -> np.ndarray:
+        """(T, n, D) to (T, n, d) unit vectors."""
+        points = unit((patches - self.mean) @ self.matrix)
         points[:, :, -1] += self.bias[:, None]
         # A blank patch is like nobody, and not even like another blank.
         return unit(points) * patches.any(axis=2, keepdims=True)
 
-    def generic_residuals(self, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """(T, n) squared distances from the generic-face subspace, and from its origin."""
+
+@dataclass(frozen=True)
+class GenericFace:
+    mean: np.ndarray = stored("mean")  # (T, 1, D)
+    axes: np.ndarray = stored("axes")  # (T, D, g), orthonormal
+
+    @classmethod
+    def measured(cls, patches: np.ndarray, mean: np.ndarray, rank: int) -> Self:
+        """The leading directions. All of them would span the space, and leave no residual."""
+        _, samples, length = patches.shape
+        rank = max(min(rank, samples // 2, length // 3), 1)
+        return cls(mean, principal_axes(second_moments(patches - mean))[1][:, :, :rank].copy())
+
+    def residuals(self, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Eq. 31: (T, n) squared distances from the subspace, and then from its origin."""
         centred = patches - self.mean
-        inside = centred @ self.generic
+        inside = centred @ self.axes
         total = np.einsum("tnd,tnd->tn", centred, centred)
         return np.maximum(total - np.einsum("tng,tng->tn", inside, inside), 1e-7), total
 
 
-def pixel_projection(
-    patches: np.ndarray, dimensions: int | None, whiten: bool, rng: np.random.Generator
-) -> PatchSpace:
-    """The paper's options for (T, n, D) patches: whitening, then a random projection."""
-    count, _, length = patches.shape
-    mean = np.zeros((count, 1, length), np.float32)
-    projection = np.empty((count, length, 0), np.float32)
-    if whiten:
-        mean = patches.mean(axis=1, keepdims=True)
-        variances, axes = principal_axes(_second_moments(patches - mean))
-        floor = PIXEL_WHITENING_FLOOR * variances.sum(axis=1, keepdims=True)
-        floor /= np.maximum(patches.any(axis=1).sum(axis=1, keepdims=True), 1)
-        projection = axes / np.sqrt(variances + floor + 1e-9)[:, None].astype(np.float32)
-    if dimensions and dimensions < length:
-        mixing = rng.standard_normal((count, length, dimensions), np.float32)
-        projection = projection @ mixing if whiten else mixing
-    if whiten:
-        projection[:, :, -1] = 0  # The bias takes the last coordinate.
-    bias = np.full(count, BIAS if whiten else 0, np.float32)
-    return PatchSpace(mean, projection, projection[:, :, :0], bias)
+def random_projection(
+    count: int, length: int, dimensions: int, rng: np.random.Generator
+) -> Projection:
+    """Section 5.1.2's reduction of `count` patches of `length` pixels."""
+    matrix = rng.standard_normal((count, length, dimensions), np.float32)
+    return Projection(np.zeros((count, 1, length), np.float32), matrix, np.zeros(count, np.float32))
 
 
-def generic_axes(centred: np.ndarray, rank: int) -> np.ndarray:
-    """(T, D, rank) leading directions. All of them would span the space and leave no residual."""
-    _, samples, length = centred.shape
-    rank = max(min(rank, samples // 2, length // 3), 1)
-    return principal_axes(_second_moments(centred))[1][:, :, :rank].copy()
-
-
-def whitened_space(
-    patches: np.ndarray, scale: np.ndarray, dimensions: int, generic_rank: int, by_place: bool
-) -> PatchSpace:
-    """Whiten each patch by its own statistics, shrunk towards those of all patches of its scale.
-
-    Without `by_place` only the scales' are used: a few people's faces say how any patch of skin
-    varies, but not how faces vary at one place.
-    """
-    count, samples, _ = patches.shape
-    own = np.float32(samples / (samples + PRIOR_SAMPLES) if by_place else 0)
-    of_scale = (np.arange(scale.max() + 1)[:, None] == scale).astype(np.float32)
-    of_scale /= of_scale.sum(axis=1, keepdims=True)
+def whitening(patches: np.ndarray, then: Projection | None) -> Projection:
+    """Section 5.1.3's whitening of (T, n, D) patches, followed by a random projection or not."""
     mean = patches.mean(axis=1, keepdims=True)
-    if not by_place:
-        mean = np.tensordot(of_scale, mean, 1)[scale]
-    moments = _second_moments(patches - mean)
-    pooled = np.tensordot(of_scale, moments, 1)
-    if by_place:
-        variances, axes = principal_axes(own * moments + (1 - own) * pooled[scale])
-    else:
-        pooled = (pooled + pooled.mean(axis=0)) / 2
-        variances, axes = (part[scale] for part in principal_axes(pooled))
-    projection = axes[:, :, :dimensions] / np.sqrt(variances[:, None, :dimensions] + 1e-6)
-    projection[:, :, -1] = 0  # The bias takes the last coordinate.
-    return PatchSpace(
-        mean, projection, axes[:, :, :generic_rank].copy(), np.full(count, BIAS, np.float32)
-    )
+    variances, axes = principal_axes(second_moments(patches - mean))
+    floor = WHITENING_FLOOR * variances.sum(axis=1, keepdims=True)
+    floor /= np.maximum(patches.any(axis=1).sum(axis=1, keepdims=True), 1)
+    matrix = axes / np.sqrt(variances + floor + 1e-9)[:, None].astype(np.float32)
+    return with_bias(mean, matrix @ then.matrix if then else matrix)
+
+
+def with_bias(mean: np.ndarray, matrix: np.ndarray) -> Projection:
+    matrix[:, :, -1] = 0  # The bias takes the last coordinate.
+    return Projection(mean, matrix, np.full(len(matrix), BIAS, np.float32))
 
 
 def principal_axes(moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -109,5 +83,5 @@ def principal_axes(moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.maximum(variances[:, ::-1], 0), axes[:, :, ::-1]
 
 
-def _second_moments(centred: np.ndarray) -> np.ndarray:
+def second_moments(centred: np.ndarray) -> np.ndarray:
     return centred.transpose(0, 2, 1) @ centred / centred.shape[1]

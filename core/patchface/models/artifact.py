@@ -7,36 +7,45 @@ import os
 import pickle
 import tempfile
 import zlib
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import joblib
 import numpy as np
 from joblib.numpy_pickle import NumpyArrayWrapper, NumpyUnpickler
 
-from patchface.errors import ArtifactError, MissingWeightsError
+from patchface.errors import ArtifactError
 from patchface.models.calibration import ImpostorTail
 from patchface.models.methods import METHODS
 from patchface.models.model import Model
 from patchface.models.results import TrainingReport
+from patchface.stored import Arrays
+from patchface.vision import Vision, open_vision
+from patchface.vision.networks import SFACE_ID
 
-if TYPE_CHECKING:
-    from patchface.vision import Vision
-
-FORMAT_VERSION = 1
-PLAIN_FIELDS = ("method", "input", "detector", "embedding", "vector_length", "origin")
+FORMAT_VERSION = 2
+# Each key of the metadata that is a field of the Model as it stands, and that field.
+PLAIN_FIELDS = {
+    "method": "method",
+    "input": "input",
+    "detector": "detector",
+    "embedding": "embedding",
+    "embedding_id": "embedding_id",
+    "vector_length": "vector_length",
+    "outdated": "outdated",
+    "origin": "origin",
+}
 
 
 def save_model(model: Model, path: str | Path) -> None:
     """Write atomically, readable by the owner only."""
     path = Path(path)
     metadata = json.dumps(
-        {name: getattr(model, name) for name in PLAIN_FIELDS}
+        {key: getattr(model, name) for key, name in PLAIN_FIELDS.items()}
         | {
             "params": model.params.model_dump(mode="json"),
             "subjects": model.subjects,
-            "tail": asdict(model.tail),
+            "tail": {"origin": model.tail.origin, "scale": model.tail.scale},
             "report": model.report.model_dump(mode="json"),
         },
         ensure_ascii=False,
@@ -61,29 +70,32 @@ def save_model(model: Model, path: str | Path) -> None:
 
 def load_model(path: str | Path, vision: Vision | None = None) -> Model:
     """Map a model into memory. One built with the embedding needs a `vision` that has it."""
-    metadata, arrays = _read(Path(path))
-    if metadata["embedding"] not in (None, vision and vision.embedding_name):
-        raise MissingWeightsError(
-            "weights_missing",
-            f"The model was built with the embedding {metadata['embedding']}, which is not here. "
-            "Run `patchface weights pull`, or name its folder in PATCHFACE_WEIGHTS.",
-        )
+    version, metadata, arrays = _read(Path(path))
     try:
         method = METHODS[metadata["method"]]
+        if version == 1:
+            metadata, arrays = _from_format1(metadata, arrays)
+        vision = (vision or open_vision(None)).as_built(None, metadata["embedding_id"])
         params = method.params.model_validate(metadata["params"])
         return Model(
             params=params,
             subjects=tuple(metadata["subjects"]),
             engine=method.engine.restore(arrays, params, vision),
-            tail=ImpostorTail(**metadata["tail"]),
+            tail=ImpostorTail(metadata["tail"]["origin"], metadata["tail"]["scale"]),
             report=TrainingReport.model_validate(metadata["report"]),
-            **{name: metadata[name] for name in PLAIN_FIELDS},
+            **{name: metadata[key] for key, name in PLAIN_FIELDS.items()},
         )
     except (KeyError, TypeError, ValueError) as error:
         raise _unreadable(Path(path)) from error
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def _from_format1(metadata: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    """Format 1 knew one embedding."""
+    added = {"embedding_id": metadata["embedding"] and SFACE_ID, "outdated": False}
+    return metadata | added, METHODS[metadata["method"]].engine.from_format1(arrays)
+
+
+def _read(path: Path) -> tuple[int, dict[str, Any], Arrays]:
     try:
         file = path.open("rb")
     except OSError as error:
@@ -96,7 +108,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
             arrays = {name: np.asarray(array) for name, array in content["arrays"].items()}
             if content["checksum"] != _checksum(content["metadata"], arrays):
                 raise ValueError("checksum mismatch")
-            return json.loads(content["metadata"]), arrays
+            return version, json.loads(content["metadata"]), arrays
     except Exception as error:  # Unpickling stray bytes can raise nearly anything.
         raise _unreadable(path) from error
     raise ArtifactError(

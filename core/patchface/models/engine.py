@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from patchface.samples import InputKind, People, Sample
+from patchface.stored import Arrays
+
 if TYPE_CHECKING:
     from patchface.vision import Vision
 
-InputKind = Literal["photo", "crop", "vector"]
-
-# photo: the aligned face, (112, 112, 3) uint8 RGB. crop: (h, w) or (h, w, 3) uint8, of any size.
-# vector: (d,) floats.
-Sample = np.ndarray
-People = Sequence[Sequence[Sample]]
 Progress = Callable[[float], None]
 
 
@@ -37,7 +34,7 @@ class Training:
     input: InputKind
     vision: Vision | None = None
     progress: Progress = lambda fraction: None
-    previous: Engine | None = None  # Only to spare work: it never changes the result.
+    previous: Engine | None = None  # with the same embedder; it only spares work
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class PatchTrust:
     gfc: np.ndarray  # (n, T)
     weight: np.ndarray  # (n, T): with embedding_weight, sums to one
     embedding_weight: np.ndarray  # (n,)
-    occlusion: np.ndarray  # (n,)
+    occlusion: np.ndarray  # (n,); NaN where the method cannot tell
 
 
 @dataclass(frozen=True)
@@ -81,6 +78,10 @@ class LeftOut:
         genuine = np.where(np.isfinite(match[rows, own]), match[rows, own], np.nan)
         return cls(sample, genuine, rival, others[rows, rival])
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -103,9 +104,13 @@ class Engine(Protocol):
     def edited(self, keep: np.ndarray, added: People) -> Self:
         """A new engine on the people at `keep`, then `added`, with the shared parts frozen."""
 
-    def arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self) -> Arrays:
         """Everything that `restore` needs, as plain numeric arrays."""
 
     @classmethod
-    def restore(cls, arrays: dict[str, np.ndarray], params: Any, vision: Vision | None) -> Self:
+    def restore(cls, arrays: Arrays, params: Any, vision: Vision | None) -> Self:
         """The arrays are memory-mapped and read-only."""
+
+    @staticmethod
+    def from_format1(arrays: Arrays) -> Arrays:
+        """A format-1 file's arrays, as `restore` takes them."""

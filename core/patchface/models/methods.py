@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from patchface.errors import InputError
-from patchface.models.engine import Engine, InputKind, Params
+from patchface.models.engine import Engine, Params
+from patchface.samples import InputKind
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Method:
 
 
 METHODS = {
-    "ensemble": Method("lre.engine:LreEngine", "lre.params:EnsembleParams"),
-    "adaptive-lre": Method("lre.engine:LreEngine", "lre.params:AdaptiveLreParams"),
-    "boosted-lre": Method("lre.engine:LreEngine", "lre.params:BoostedLreParams"),
+    "ensemble": Method("ensemble.engine:EnsembleEngine", "ensemble.params:EnsembleParams"),
+    "adaptive-lre": Method("lre.engine:AdaptiveLreEngine", "lre.params:AdaptiveLreParams"),
+    "boosted-lre": Method("lre.engine:BoostedLreEngine", "lre.params:BoostedLreParams"),
     "lre": Method("lre.engine:LreEngine", "lre.params:LreParams"),
     "mct": Method("sparse.mct:MctEngine", "sparse.params:MctParams", takes_vectors=True),
     "src": Method("sparse.src:SrcEngine", "sparse.params:SrcParams", takes_vectors=True),

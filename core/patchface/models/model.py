@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from patchface.errors import InputError
+from patchface.models.blank import is_blank_or_noise
 from patchface.models.calibration import ImpostorTail, threshold_for
-from patchface.models.engine import Engine, InputKind, Params, Sample, Scores
+from patchface.models.engine import Engine, Params, Scores
 from patchface.models.results import (
     Candidate,
     Identification,
@@ -16,7 +17,7 @@ from patchface.models.results import (
     TrainingReport,
     Verification,
 )
-from patchface.models.samples import check_samples, is_blank_or_noise
+from patchface.samples import InputKind, Sample, check_samples
 
 NO_PATCHES = Patches(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty(0))
 
@@ -34,7 +35,9 @@ class Model:
     report: TrainingReport
     detector: str | None = None  # what aligned the photos it was built from
     embedding: str | None = None
+    embedding_id: str | None = None
     vector_length: int | None = None
+    outdated: bool = False  # converted from an older format, and likely to gain from a training
     origin: dict[str, Any] = field(default_factory=dict)  # the caller's JSON, saved with the model
 
     @property
@@ -98,6 +101,7 @@ class Model:
             for person, confidence in zip(best, confidences, strict=True)
         ]
         first, trust = candidates[0], scores.patches
+        occlusion = float(trust.occlusion[row]) if trust else np.nan
         return Identification(
             subject=first.subject if first.confidence >= threshold else None,
             confidence=first.confidence,
@@ -107,6 +111,6 @@ class Model:
             if trust
             else NO_PATCHES,
             embedding_weight=float(trust.embedding_weight[row]) if trust else 0.0,
-            occlusion=float(trust.occlusion[row]) if trust else None,
+            occlusion=None if np.isnan(occlusion) else occlusion,
             converged=scores.converged is None or bool(scores.converged[row]),
         )

@@ -9,11 +9,11 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.models.calibration import fit_tail
-from patchface.models.engine import InputKind, Progress, Sample, Training
+from patchface.models.engine import Progress, Training
 from patchface.models.methods import METHODS, default_method, parse_params
 from patchface.models.model import Model
 from patchface.models.report import build_report
-from patchface.models.samples import check_samples, check_vector
+from patchface.samples import InputKind, Sample, check_samples, check_vector
 
 if TYPE_CHECKING:
     from patchface.vision import Vision
@@ -43,7 +43,10 @@ def train(
     vector_length = len(check_vector(gallery[subjects[0]][0])) if input == "vector" else None
     people = [check_samples(gallery[subject], input, vector_length) for subject in subjects]
 
-    training = Training(input, vision, progress, previous.engine if previous else None)
+    same_embedder = previous and vision and previous.embedding_id == vision.embedding_id
+    training = Training(
+        input, vision, progress, previous.engine if previous and same_embedder else None
+    )
     fitted = METHODS[method].engine.fit(people, settings, training)
     tail = fit_tail(fitted.left_out, len(people), fitted.prior)
     counts = np.array([len(samples) for samples in people])
@@ -58,6 +61,7 @@ def train(
         report=build_report(subjects, counts, fitted, tail, settings.fpir),
         detector=vision.detector_name if vision and input == "photo" else None,
         embedding=vision.embedding_name if vision and fitted.uses_embedding else None,
+        embedding_id=vision.embedding_id if vision and fitted.uses_embedding else None,
         vector_length=vector_length,
     )
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.holistic.engine import Probes, Ranking
-from patchface.models.engine import Fitted, People, Sample, Training
+from patchface.models.engine import Fitted, Training
+from patchface.samples import People, Sample
 from patchface.sparse.algorithms import constrain_code, constrain_data
 from patchface.sparse.params import MctParams
 from patchface.sparse.schemes import moved_copies, nearest_atoms, noisy_copies

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from patchface.errors import InputError
-from patchface.models.samples import check_vector
 from patchface.names import Spellings, check_name, name_key
+from patchface.samples import check_vector
 from patchface.vectors.arrays import HOW_TO_SAVE, read_arrays
 from patchface.vectors.headings import column_order
 from patchface.vectors.table import Table, check_bytes, unreadable

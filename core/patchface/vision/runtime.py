@@ -1,5 +1,6 @@
-"""What both networks need from ONNX: plain float weights, and a session."""
+"""What the networks need from ONNX: plain float weights, and a session."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,13 +42,12 @@ def dequantise(graph: onnx.GraphProto) -> None:
     graph.initializer.extend(numpy_helper.from_array(v, name) for name, v in tensors.items())
 
 
-def open_session(model: onnx.ModelProto, threads: int) -> onnxruntime.InferenceSession:
+def open_session(model: onnx.ModelProto | Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1  # Callers run one image a thread.
     options.inter_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # It would keep a plan for every size of photo.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(
-        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
+    source = model if isinstance(model, Path) else model.SerializeToString()
+    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])

@@ -18,10 +18,10 @@ EMBEDDING_LENGTH = 128
 
 
 class SFace:
-    def __init__(self, weights: bytes, threads: int) -> None:
-        self._session = open_session(_rebuild(onnx.load_from_string(weights)), threads)
+    def __init__(self, weights: bytes) -> None:
+        self._session = open_session(_rebuild(onnx.load_from_string(weights)))
 
-    def embed(self, faces: np.ndarray) -> np.ndarray:
+    def __call__(self, faces: np.ndarray) -> np.ndarray:
         """(n, 112, 112, 3) RGB to (n, 128). One by one, so that no vector depends on its batch."""
         vectors = np.empty((len(faces), EMBEDDING_LENGTH), np.float32)
         for row, face in enumerate(faces):

@@ -33,14 +33,14 @@ BOX_WIDTH = 82.8  # of a face on the template
 
 
 class YuNet:
-    def __init__(self, weights: bytes, threads: int) -> None:
+    def __init__(self, weights: bytes) -> None:
         model = onnx.load_from_string(weights)
         dequantise(model.graph)
         height, width = model.graph.input[0].type.tensor_type.shape.dim[2:]
         height.dim_param, width.dim_param = "height", "width"
         for output in model.graph.output:
             output.type.tensor_type.ClearField("shape")
-        self._session = open_session(model, threads)
+        self._session = open_session(model)
 
     def scan(self, pixels: np.ndarray, least: float = HINT) -> list[Detection]:
         """Possible faces of about 10 to 300 pixels, surest first, from one pass of the network."""

@@ -71,8 +71,7 @@ def evaluate(
     from patchface.evaluation.plots import prepare_plots, save_plots
     from patchface.evaluation.protocols import find_protocol
     from patchface.models.methods import default_method, parse_params
-    from patchface.vision.weights import default_weights_folder
-    from patchface_service.settings import Settings
+    from patchface_service.cli.weights import local_weights
 
     params = parse_param_options(param)
     changes: dict[str, Any] = {"enrol": enrol, "people": people, "max_probes": max_probes}
@@ -96,8 +95,9 @@ def evaluate(
         raise InputError("invalid_options", "Those tables have no row for that method.")
 
     # Whatever can be refused is refused now, and not after an hour's work.
-    weights = None if no_weights else Settings().weights or default_weights_folder()
-    evaluator = Evaluator(data, weights=weights, cache=cache)
+    local = local_weights(download=False)
+    weights = None if no_weights else local.folder
+    evaluator = Evaluator(data, weights=weights, cache=cache, limits=local.vision.limits)
     for job in jobs:
         parse_params(job.method, job.params, job.protocol.input)
         evaluator.load(job.protocol)

@@ -64,7 +64,7 @@ def _image_part(image: str | os.PathLike[str] | bytes) -> tuple[str, tuple[str, 
 
 def _numbers(vector: Any) -> list[float]:
     # Only callers with vectors pay for importing NumPy.
-    from patchface.models.samples import check_vector
+    from patchface.samples import check_vector
 
     return check_vector(vector).tolist()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from patchface.models.engine import InputKind
+from patchface.samples import InputKind
 from patchface_service.errors import ConflictError
 from patchface_service.galleries import lookup
 from patchface_service.galleries.erasure.cleanup import being_erased

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
-from patchface.vision import ImageLimits, Vision
+from patchface.models.intake import same_place, take_in
+from patchface.vision import Vision
 from patchface.vision.faces import FaceChoice
 from patchface_service.errors import ConflictError
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.live import LiveGalleries
-from patchface_service.galleries.samples import VECTOR_TYPE
 from patchface_service.galleries.subjects import describe_sample
 from patchface_service.galleries.uploads import Limits, Upload
 from patchface_service.schemas.galleries import EnrolledSample, Enrolment
@@ -49,7 +50,7 @@ def prepare(
     rows = []
     for index, upload in enumerate(uploads):
         with _naming(upload, index), timing("read"):
-            rows.append(_read(vision, limits.image, gallery, upload, face))
+            rows.append(_read(vision, gallery, upload, face))
     notice = vision.notice if gallery.input == "photo" else None
     return Prepared(gallery, name, uploads, rows, notice)
 
@@ -72,23 +73,20 @@ def store(live: LiveGalleries, prepared: Prepared) -> Enrolment:
     return Enrolment(subject=name, samples=samples, notice=prepared.notice)
 
 
-def _read(
-    vision: Vision, limits: ImageLimits, gallery: GalleryRow, upload: Upload, face: FaceChoice
-) -> SampleRow:
+def _read(vision: Vision, gallery: GalleryRow, upload: Upload, face: FaceChoice) -> SampleRow:
+    content: bytes | np.ndarray
     if gallery.input == "vector":
-        vector = upload.vector(gallery)
-        gallery.vector_length = len(vector)
-        data = vector.astype(VECTOR_TYPE).tobytes()
-        sha256 = hashlib.sha256(data).hexdigest()
-        return SampleRow(data=data, sha256=sha256, key=people.lookup_key(gallery, sha256), box=None)
-    image = upload.image(gallery)
-    stored = vision.read_enrolment(image, gallery.input, face, limits)
+        content = upload.vector(gallery)
+        gallery.vector_length = len(content)
+    else:
+        content = upload.image(gallery)
+    stored = take_in(content, gallery.input, vision, face)
     return SampleRow(
         data=stored.data,
-        sha256=hashlib.sha256(image).hexdigest(),
+        sha256=hashlib.sha256(content if isinstance(content, bytes) else stored.data).hexdigest(),
         key=people.lookup_key(gallery, stored.digest),
         detector=stored.detector,
-        box=list(stored.box),
+        box=stored.box and list(stored.box),
     )
 
 
@@ -105,7 +103,7 @@ def _store_once(
 ) -> SampleRow:
     same_image = session.scalars(select(SampleRow).where(SampleRow.key == row.key)).all()
     for earlier in same_image:
-        if not _same_face(earlier, row):
+        if not same_place(earlier.box, row.box):
             continue
         if earlier.subject_id == subject.id:
             return earlier
@@ -120,15 +118,6 @@ def _store_once(
     session.add(row)
     session.flush()
     return row
-
-
-def _same_face(first: SampleRow, second: SampleRow) -> bool:
-    """A group photo may serve several people, and two detectors box one face differently."""
-    if first.box is None or second.box is None:
-        return True
-    (x, y, width, height), (other_x, other_y, other_width, other_height) = first.box, second.box
-    centre_x, centre_y = other_x + other_width / 2, other_y + other_height / 2
-    return x <= centre_x <= x + width and y <= centre_y <= y + height
 
 
 @contextmanager

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from patchface.drawing import explain_png
 from patchface.errors import InputError
-from patchface.models.engine import Sample
 from patchface.models.model import Model
 from patchface.models.results import Identification
+from patchface.samples import Sample
 from patchface.vision import Face
-from patchface.vision.draw import explain_png
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.served import Served
@@ -51,9 +51,9 @@ class Recogniser:
         gallery = self._served.gallery
         if gallery.input == "vector":
             return [Probe(upload.vector(gallery), None)]
-        image, limits = upload.image(gallery), self._limits.image
+        image = upload.image(gallery)
         with timing("read"):
-            faces = self._served.vision.read_probe(image, gallery.input, limits)
+            faces = self._served.vision.read_probe(image, gallery.input)
         return [Probe(face.sample, face) for face in faces]
 
     def identify(

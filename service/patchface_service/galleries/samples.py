@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
-from patchface.models.engine import InputKind, Sample
+from patchface.models.intake import StoredVector, sample_of
+from patchface.samples import InputKind, Sample
 from patchface.vision import StoredFace, Vision
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
 
-VECTOR_TYPE = np.dtype("<f4")
 SAMPLES_A_READ = 200
 
 
@@ -61,7 +60,7 @@ def load_samples(
 
 def _as_sample(row: SampleRow, vision: Vision, input: InputKind) -> Sample:
     if row.box is None:
-        return np.frombuffer(row.data, VECTOR_TYPE)
+        return sample_of(StoredVector(row.data, row.key), input, vision)
     x, y, width, height = row.box
     stored = StoredFace(row.data, row.key, row.detector, (x, y, width, height))
-    return vision.sample_of(stored, input)
+    return sample_of(stored, input, vision)

@@ -112,7 +112,7 @@ def adopt(gallery: GalleryRow, model: Model, model_id: str) -> None:
 
 def load_as_built(path: Path, available: Vision) -> tuple[Model, Vision]:
     model = load_model(path, available)
-    return model, available.as_built(model.detector, model.embedding)
+    return model, available.as_built(model.detector, model.embedding_id)
 
 
 def _open(

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from patchface.errors import InputError
-from patchface.models.engine import Sample
-from patchface.models.samples import check_vector
-from patchface.vision import ImageLimits
+from patchface.samples import Sample, check_vector
 from patchface_service.storage.tables import GalleryRow
 
 
@@ -13,7 +11,6 @@ from patchface_service.storage.tables import GalleryRow
 class Limits:
     """What one request may ask of a gallery."""
 
-    image: ImageLimits
     name_length: int
     top_k: int
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
-from patchface.vision import ImageLimits
 from patchface_service.api.service import Service
 from patchface_service.background import Chore
 from patchface_service.galleries.erasure.cleanup import Cleaner
@@ -33,10 +32,9 @@ def open_service(settings: Settings) -> Service:
     with database.write() as session:
         ensure_default(session)
     artifacts = open_artifacts(settings, database)
-    image_limits = ImageLimits(settings.max_pixels, settings.max_faces)
     return Service(
         settings=settings,
-        limits=Limits(image_limits, settings.max_name_length, settings.max_top_k),
+        limits=Limits(settings.max_name_length, settings.max_top_k),
         database=database,
         artifacts=artifacts,
         weights=weights,

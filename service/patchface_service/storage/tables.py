@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from patchface.models.engine import InputKind
+from patchface.samples import InputKind
 from patchface_service.schemas.training import JobReason, JobStatus
 
 SQLITE_PAGE_BYTES = 1024

@@ -4,7 +4,8 @@ import logging
 import threading
 
 from patchface.errors import PatchfaceError
-from patchface.vision import Vision
+from patchface.vision import ImageLimits, Vision, open_vision
+from patchface.vision.networks import one_thread_an_image
 from patchface.vision.weights import default_weights_folder, has_weights, pull_weights
 from patchface_service.settings import Settings
 
@@ -16,16 +17,18 @@ class Weights:
     def __init__(self, settings: Settings) -> None:
         self.folder = settings.weights or default_weights_folder()
         self.downloadable = settings.weights is None
-        self.vision = Vision(self.folder)
+        self._limits = ImageLimits(settings.max_pixels, settings.max_faces)
+        one_thread_an_image()
+        self.vision = open_vision(self.folder, limits=self._limits)
         self._warmed: Vision | None = None
 
     @property
     def present(self) -> bool:
-        return self.vision.embedding_name is not None
+        return self.vision.notice is None
 
     def refresh(self) -> None:
         if has_weights(self.folder) != self.present:
-            self.vision = Vision(self.folder)
+            self.vision = open_vision(self.folder, limits=self._limits)
             log.warning(self.vision.notice or "The weight files have arrived.")
 
     def warm(self) -> None:

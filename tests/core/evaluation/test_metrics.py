@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from patchface.evaluation.metrics import Answer, cmc, figures, named_at
-from patchface.evaluation.recogniser import central_box
+from patchface.evaluation.reader import central_box
 from patchface.evaluation.results import Figure
 from patchface.models.results import Patches
 

@@ -5,7 +5,7 @@ import pytest
 
 from patchface.errors import InputError
 from patchface.evaluation import PROTOCOLS, Evaluator, own_protocol
-from patchface.evaluation.cache import CachingVision, EmbeddingCache
+from patchface.evaluation.cache import EmbeddingCache, caching
 from patchface.models.training import train
 from tests.support.faces import (
     encoded,
@@ -108,5 +108,5 @@ def test_the_cache_outlives_the_run_and_tells_makers_and_images_apart(tmp_path):
 
 def test_cached_embeddings_are_the_real_ones(weights, vision):
     faces = np.random.default_rng(0).integers(256, size=(2, 112, 112, 3), dtype=np.uint8)[[0, 1, 0]]
-    cached = CachingVision(weights, EmbeddingCache()).embed(faces)
-    np.testing.assert_allclose(cached, vision.embed(faces), atol=1e-5)
+    cached = caching(vision, EmbeddingCache()).embedder.embed(faces)
+    np.testing.assert_allclose(cached, vision.embedder.embed(faces), atol=1e-5)

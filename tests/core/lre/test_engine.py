@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from patchface.lre.shortlist import EXHAUSTIVE_PEOPLE
+from patchface.ensemble.shortlist import EXHAUSTIVE_PEOPLE
 from patchface.models.artifact import load_model, save_model
 from patchface.models.training import draft, train
 from tests.support.faces import encoded, generated_face, generated_gallery, orl_face, photo_of
@@ -107,7 +109,7 @@ def test_a_seed_fixes_the_model(method):
         trained(generated_gallery(9), method, seed=seed).engine.arrays() for seed in (1, 1, 2)
     )
     assert all(np.array_equal(same[name], again[name]) for name in same)
-    assert not np.array_equal(same["unrelated"], other["unrelated"])
+    assert not np.array_equal(same["shared.unrelated"], other["shared.unrelated"])
 
 
 def test_the_cvxpy_solver_trains_the_same_weights():
@@ -173,11 +175,10 @@ def test_its_share_falls_under_a_cover(aligned, gallery, vision):
 
 
 def test_an_earlier_model_spares_embedding_and_changes_nothing(gallery, vision):
-    class NeverEmbeds:
-        detector_name, embedding_name = vision.detector_name, vision.embedding_name
+    never_embeds = replace(vision, embedder=replace(vision.embedder, network=None))
 
     before = train(gallery, input="photo", vision=vision)
-    after = train(gallery, input="photo", vision=NeverEmbeds(), previous=before)
+    after = train(gallery, input="photo", vision=never_embeds, previous=before)
     ours, theirs = before.engine.arrays(), after.engine.arrays()
     assert all(np.array_equal(ours[name], theirs[name]) for name in ours)
 

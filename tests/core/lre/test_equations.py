@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from patchface.ensemble.gradients import Gradients
 from patchface.lre.boosting import boost
-from patchface.lre.patches import covering_layout, random_layout, unit
-from patchface.lre.posterior import patch_posteriors, relative_gfc
+from patchface.lre.patches import random_layout, unit
+from patchface.lre.posterior import adaptive_weights, mean_scaled_gfc, patch_posteriors, printed_gfc
 from patchface.lre.solvers import log_loss, solve_cvxpy, solve_newton
 from patchface.lre.subspaces import most_varied, residuals, subspace_bases
 
@@ -75,9 +76,14 @@ def test_posteriors_follow_equation_11():
 
 def test_the_printed_scale_leaves_one_patch_nearly_all_the_confidence():
     generic = np.array([[0.001], [0.002], [0.004]])
-    gentle, printed = relative_gfc(generic, False)[:, 0], relative_gfc(generic, True)[:, 0]
+    gentle, printed = mean_scaled_gfc(generic)[:, 0], printed_gfc(generic)[:, 0]
     assert gentle == pytest.approx(np.exp(-generic[:, 0] / generic.mean()))
     assert printed[0] / printed.sum() > 0.99
+
+
+def test_equation_36_flattens_the_learned_weights_and_heeds_the_gfc():
+    alpha, gfc = np.array([1, 32.0]), np.array([[1, 0.5], [1, 0.1]])
+    assert adaptive_weights(alpha, gfc, 0.2) == pytest.approx(np.array([[1, 0.5], [2, 0.2]]))
 
 
 def test_random_patches_have_the_papers_shapes_and_cut_their_own_boxes():
@@ -93,7 +99,7 @@ def test_random_patches_have_the_papers_shapes_and_cut_their_own_boxes():
 
 @pytest.mark.parametrize("size", [(96, 96), (82, 113), (34, 68), (181, 91)])
 def test_each_scale_of_the_ensemble_covers_the_whole_face(size):
-    layout = covering_layout(size)
+    layout = Gradients(size).layout()
     points = np.random.default_rng(0).random((500, 1, 2))
     inside = (points >= layout.boxes[:, :2]) & (points <= layout.boxes[:, :2] + layout.boxes[:, 2:])
     for scale in range(3):

@@ -10,6 +10,7 @@ from patchface.errors import ArtifactError, MissingWeightsError
 from patchface.models.artifact import FORMAT_VERSION, load_model, save_model
 from patchface.models.methods import METHODS
 from patchface.models.training import train
+from patchface.vision.networks import SFACE_ID
 from tests.support.faces import generated_face, generated_gallery
 
 
@@ -45,7 +46,7 @@ def test_the_file_is_plain_joblib_and_private(saved):
 
 
 def test_the_arrays_are_mapped(saved):
-    assert not load_model(saved).engine.scorer.roster.blocks[0].bases.flags.writeable
+    assert not load_model(saved).engine.roster.blocks[0].bases.flags.writeable
 
 
 def test_truncation_and_flipped_bits_are_caught(saved, model):
@@ -99,6 +100,6 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_model_never_runs_without_its_embedding(model, tmp_path, haar_vision):
-    save_model(replace(model, embedding="sface"), tmp_path / "model")
+    save_model(replace(model, embedding="sface", embedding_id=SFACE_ID), tmp_path / "model")
     with pytest.raises(MissingWeightsError, match="weights pull"):
         load_model(tmp_path / "model", haar_vision)

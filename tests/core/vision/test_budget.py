@@ -14,9 +14,9 @@ FOUR_AT_ONCE = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from patchface.vision import Vision
+from patchface.vision import open_vision
 
-data, vision = sys.stdin.buffer.read(), Vision(None)
+data, vision = sys.stdin.buffer.read(), open_vision(None)
 with ThreadPoolExecutor(4) as pool:
     list(pool.map(lambda _: vision.read_probe(data, "crop"), range(4)))
 print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])

@@ -15,9 +15,9 @@ def crops(orl):
 def test_aligned_crops_embed_like_photos_of_them(vision, crops):
     alignment = vision.crop_alignment(crops)
     some = crops[::12]
-    as_crops = vision.embed(np.stack([warp_crop(crop, alignment) for crop in some]))
+    as_crops = vision.embedder.embed(np.stack([warp_crop(crop, alignment) for crop in some]))
     faces = [vision.read_probe(encoded(photo_of(crop)), "photo")[0].sample for crop in some]
-    assert np.median(np.sum(as_crops * vision.embed(np.stack(faces)), axis=1)) > 0.8
+    assert np.median(np.sum(as_crops * vision.embedder.embed(np.stack(faces)), axis=1)) > 0.8
 
 
 def test_the_alignment_stays_when_a_few_crops_leave_or_move(vision, crops):

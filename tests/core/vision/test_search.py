@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ def faces_in(vision, pixels, format="BMP", **options):
 
 
 def similarity(vision, first, second):
-    return float(vision.embed(np.stack([first.sample, second.sample])).prod(axis=0).sum())
+    return float(vision.embedder.embed(np.stack([first.sample, second.sample])).prod(axis=0).sum())
 
 
 def centre(face):
@@ -113,9 +115,9 @@ def test_noise_and_blanks_of_any_shape_show_no_face(any_vision, shape, format):
 
 def test_a_crowd_past_the_limit_is_refused(any_vision, orl):
     data = encoded(photo_of(*(orl_face(orl, person) for person in (1, 2, 5)), scale=1))
-    assert len(any_vision.read_probe(data, "photo", ImageLimits(max_faces=3))) == 3
+    assert len(replace(any_vision, limits=ImageLimits(max_faces=3)).read_probe(data, "photo")) == 3
     with pytest.raises(LimitError, match="more than 2 faces"):
-        any_vision.read_probe(data, "photo", ImageLimits(max_faces=2))
+        replace(any_vision, limits=ImageLimits(max_faces=2)).read_probe(data, "photo")
 
 
 def test_a_large_photo_gives_the_same_face_however_it_was_saved(vision, orl):

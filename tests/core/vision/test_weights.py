@@ -1,11 +1,10 @@
 import hashlib
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from patchface.errors import MissingWeightsError
-from patchface.vision import Vision, weights
+from patchface.vision import open_vision, weights
 from patchface.vision.weights import SFACE, YUNET, pull_weights
 from tests.support.hub import socks_proxy_to, stand_in_hub
 
@@ -86,7 +85,7 @@ def test_a_wrong_file_in_a_named_folder_is_an_error_that_names_it(tmp_path):
     for file in (YUNET, SFACE):
         (tmp_path / file.name).write_bytes(CONTENT)
     with pytest.raises(MissingWeightsError, match=f"{YUNET.name} is damaged"):
-        Vision(tmp_path).warm()
+        open_vision(tmp_path).warm()
 
 
 def test_without_weights_vision_says_so_and_refuses_what_needs_them(haar_vision):
@@ -95,8 +94,7 @@ def test_without_weights_vision_says_so_and_refuses_what_needs_them(haar_vision)
     for built_with in [("yunet", None), (None, "sface")]:
         with pytest.raises(MissingWeightsError, match="PATCHFACE_WEIGHTS"):
             haar_vision.as_built(*built_with)
-    with pytest.raises(MissingWeightsError):
-        haar_vision.embed(np.zeros((1, 112, 112, 3), np.uint8))
+    assert haar_vision.embedder is None
 
 
 def test_a_model_built_without_weights_keeps_its_detector_once_they_arrive(vision):

@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from patchface.errors import InputError
-from patchface.models.engine import InputKind, Sample
+from patchface.models.intake import Place, Repeats, sample_of, take_in
+from patchface.samples import InputKind, Sample
 from patchface.vision import Vision
 from patchface.vision.decode import decode_image
 from patchface.vision.faces import FaceChoice
@@ -32,7 +31,7 @@ def guess_input(source: Source, vision: Vision) -> InputKind:
 
 
 def _looks_cropped(data: bytes, vision: Vision) -> bool:
-    height, width = decode_image(data).shape[:2]
+    height, width = decode_image(data, vision.limits).shape[:2]
     return max(height, width) <= LARGEST_CROP_SIDE and all(
         face.box.area >= LEAST_FACE_SHARE_OF_CROP * height * width
         for face in vision.read_probe(data, "photo")[:1]
@@ -44,25 +43,25 @@ def read_samples(
 ) -> dict[str, dict[str, Sample]]:
     """Each person's samples by label. Unusable and repeated images are noted in `source`."""
 
-    def read(item: Item) -> tuple[object, Sample] | InputError:
-        if isinstance(item.content, np.ndarray):
-            return item.label, item.content
+    def read(item: Item) -> tuple[str, Place, Sample] | InputError:
         try:
-            stored = vision.read_enrolment(read_file(item.content), input, face)
-            return (stored.digest, stored.box), vision.sample_of(stored, input)
+            content = read_file(item.content) if isinstance(item.content, Path) else item.content
+            stored = take_in(content, input, vision, face)
+            return stored.digest, stored.box, sample_of(stored, input, vision)
         except InputError as error:
             return error
 
-    items = source.items
+    items, repeats = source.items, Repeats()
     people: dict[str, dict[str, Sample]] = {}
-    first_with: dict[object, Item] = {}
     with progress_bar("Reading") as progress, ThreadPoolExecutor(usable_cores()) as pool:
         for done, (item, result) in enumerate(zip(items, pool.map(read, items), strict=True)):
             progress(done / len(items))
-            if isinstance(result, InputError):
-                source.fail(item, result)
-            elif (first := first_with.setdefault(result[0], item)) is not item:
-                source.fail(item, f"the same image as {first.label}")
-            else:
-                people.setdefault(item.subject, {})[item.label] = result[1]
+            try:
+                if isinstance(result, InputError):
+                    raise result
+                digest, box, sample = result
+                repeats.admit(item.label, digest, box)
+                people.setdefault(item.subject, {})[item.label] = sample
+            except InputError as error:
+                source.fail(item, error)
     return people

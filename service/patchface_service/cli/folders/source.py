@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from patchface.errors import InputError
-from patchface.models.engine import InputKind
 from patchface.names import name_key
+from patchface.samples import InputKind
 from patchface.vectors import holds_vectors, read_vector_gallery
 from patchface.vision.folders import scan_people
 from patchface_service.cli.output import warn

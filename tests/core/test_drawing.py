@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from patchface.drawing import NAMED, STRANGER, explain_png
 from patchface.models.model import NO_PATCHES
 from patchface.models.results import Identification, Patches
 from patchface.vision.decode import decode_image
-from patchface.vision.draw import NAMED, STRANGER, explain_png
 from tests.support.faces import encoded, orl_face, photo_of
 
 HALVES = np.array([[0, 0, 1, 0.5], [0, 0.5, 1, 0.5]])

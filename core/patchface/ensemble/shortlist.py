@@ -29,7 +29,7 @@ def shortlist(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The people to score for one probe's (T, 1, d) points, and which of them are the cohort."""
     probe = (unit(points[:, 0, SKETCHED]) * weights).ravel()
-    likeness = roster.gather([block.sketch @ probe for block in roster.blocks])
+    likeness = roster.gather([block.facts["sketch"] @ probe for block in roster.blocks])
     members = [likeness] if cosines is None else [likeness, cosines[0]]
     best = [np.argpartition(-member, PER_MEMBER)[:PER_MEMBER] for member in members]
     cohort = np.arange(COHORT) * len(roster) // COHORT

@@ -1,17 +1,20 @@
-"""The one place that decides whether an array is a usable sample."""
+"""What a sample is, and the one place that decides whether an array is a usable one."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from patchface.errors import InputError, LimitError
-from patchface.models.engine import InputKind, Sample
+
+InputKind = Literal["photo", "crop", "vector"]
+# photo: the aligned face, (112, 112, 3) uint8 RGB. crop: (h, w) or (h, w, 3) uint8, of any size.
+# vector: (d,) floats.
+Sample = np.ndarray
+People = Sequence[Sequence[Sample]]
 
 MAX_VECTOR_LENGTH = 65_536
-# Neighbouring pixels of any picture correlate by well over this, and those of noise do not.
-LEAST_CORRELATION = 0.3
 
 
 def check_samples(
@@ -48,20 +51,6 @@ def check_vector(values: ArrayLike, length: int | None = None) -> Sample:
     if not vector.any():
         raise InputError("zero_vector", "The vector is all zeros, so it has no direction to match.")
     return vector
-
-
-def is_blank_or_noise(image: Sample) -> bool:
-    height, width = image.shape[:2]
-    # Averaging brings a dark face out of its sensor noise. Whole blocks keep noise uncorrelated.
-    block = max(min(height, width) // 24, 1)
-    rows, columns = height // block, width // block
-    whole = image[: rows * block, : columns * block].astype(np.float32)
-    small = cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)
-    small = small.reshape(rows, columns, -1).sum(axis=2)
-    small -= small.mean()
-    energy = np.vdot(small, small)
-    together = np.vdot(small[1:], small[:-1]) + np.vdot(small[:, 1:], small[:, :-1])
-    return bool(energy < 0.01 * small.size or together < 2 * LEAST_CORRELATION * energy)
 
 
 def _check_image(values: ArrayLike) -> Sample:

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from patchface.lre.patches import Layout
-from patchface.lre.space import PatchSpace
+from patchface.lre.space import GenericFace
+from patchface.stored import stored
 
 # Deviations from clean patches at which a patch is as likely covered as not.
 COVERED_AT = 1.2
@@ -21,20 +22,18 @@ NEAR_COVER = 0.12
 MOST_DROPPED = 0.55
 
 
-def cover_cues(
-    space: PatchSpace, patches: np.ndarray, residuals: tuple[np.ndarray, np.ndarray] | None = None
-) -> np.ndarray:
-    """(3, T, n), each large under some kind of cover. Pass the generic `residuals` if known.
+def cover_cues(face: GenericFace, patches: np.ndarray) -> np.ndarray:
+    """(3, T, n), each large under some kind of cover.
 
     Strange: far from the generic face, or off it in no face's direction. Unlike: lacking the edges
     that the mean face has here, which even a small gallery shows well. Featureless: with too little
     structure of any kind, as cloth, paint and noise are.
     """
-    generic, total = residuals or space.generic_residuals(patches)
+    generic, total = face.residuals(patches)
     length = patches.shape[2]
     sums = patches @ np.ones(length, np.float32)
     structure = np.where(sums > 0, 1 - sums**2 / length, 0)
-    edges = (patches @ space.mean.swapaxes(1, 2))[:, :, 0] - sums * space.mean.mean(axis=2)
+    edges = (patches @ face.mean.swapaxes(1, 2))[:, :, 0] - sums * face.mean.mean(axis=2)
     strange = np.log(generic**2 / (total + 1e-7))
     return np.stack([strange, -EDGE_GAIN * edges, -np.log(np.maximum(structure, 1e-5))])
 
@@ -43,9 +42,9 @@ def cover_cues(
 class CleanPatches:
     """The cues of an uncovered face. Unlike Section 4.1's, this GFC can doubt a whole image."""
 
-    mean: np.ndarray  # (3, T, 1)
-    deviation: np.ndarray  # (3, T, 1)
-    pooling: np.ndarray  # (T, T)
+    mean: np.ndarray = stored("mean")  # (3, T, 1)
+    deviation: np.ndarray = stored("deviation")  # (3, T, 1)
+    pooling: np.ndarray = stored("pooling")  # (T, T)
 
     @classmethod
     def measured(cls, cues: np.ndarray, layout: Layout, by_place: bool) -> Self:
@@ -89,9 +88,9 @@ class CleanPatches:
 class FaceOrder:
     """Each patch of a landscape may pass for skin, but they do not come in a face's order."""
 
-    directions: np.ndarray  # (T, D, 1): from any patch of a scale towards a face's at this place
-    origins: np.ndarray  # (T, 1)
-    lengths: np.ndarray  # (T,), squared
+    directions: np.ndarray = stored("directions")  # (T, D, 1): from any patch to a face's here
+    origins: np.ndarray = stored("origins")  # (T, 1)
+    lengths: np.ndarray = stored("lengths")  # (T,), squared
 
     @classmethod
     def measured(cls, patches: np.ndarray, scale: np.ndarray) -> Self:
@@ -103,11 +102,6 @@ class FaceOrder:
 
     def doubt(self, patches: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(n,) deviations to take off every match."""
-        if not self.lengths.any():
-            return np.zeros(patches.shape[1])
         along = (patches @ self.directions)[:, :, 0] - self.origins
         order = (weights * along).sum(axis=0) / (self.lengths @ weights)
         return np.interp(order, FACE_LIKE, (NON_FACE_DOUBT, 0))
-
-
-UNKNOWN_ORDER = FaceOrder(*np.empty((3, 0), np.float32))

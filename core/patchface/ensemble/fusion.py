@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from patchface.models.engine import InputKind
+from patchface.samples import InputKind
+from patchface.stored import stored
 
 # The embedding's share where there is too little to learn it from.
 USUAL_SHARE = {"photo": 0.8, "crop": 0.6}
@@ -21,8 +22,8 @@ DECISIVE = 6.5
 
 @dataclass(frozen=True)
 class Fusion:
-    share: float = 0.0  # the embedding's, for an uncovered face
-    decisive: float = np.inf
+    share: float = stored("share", 0.0)  # the embedding's, for an uncovered face
+    decisive: float = stored("decisive", np.inf)
 
     @classmethod
     def learned(cls, input: InputKind, margins: Sequence[np.ndarray]) -> Self:

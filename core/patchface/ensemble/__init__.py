@@ -1,0 +1,1 @@
+"""`ensemble`, the default method: what we added to the paper's Adaptive-LRE."""

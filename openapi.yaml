@@ -72,6 +72,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
         content:
           multipart/form-data:
             schema:
@@ -80,25 +81,6 @@ paths:
                 image:
                   type: string
                   format: binary
-                patches:
-                  default: true
-                  description: Whether to list each patch's weights
-                  title: Patches
-                  type: boolean
-                threshold:
-                  anyOf:
-                  - maximum: 1
-                    minimum: 0
-                    type: number
-                  - type: 'null'
-                  description: The least confidence to accept; else the model's
-                  title: Threshold
-                top_k:
-                  default: 5
-                  description: Candidates for each face
-                  minimum: 1
-                  title: Top K
-                  type: integer
               required:
               - image
           application/json:
@@ -144,6 +126,10 @@ paths:
               - 0.2
               - 0.7
               - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key:
         - identify
@@ -215,6 +201,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
         content:
           multipart/form-data:
             schema:
@@ -225,25 +212,6 @@ paths:
                   items:
                     type: string
                     format: binary
-                patches:
-                  default: true
-                  description: Whether to list each patch's weights
-                  title: Patches
-                  type: boolean
-                threshold:
-                  anyOf:
-                  - maximum: 1
-                    minimum: 0
-                    type: number
-                  - type: 'null'
-                  description: The least confidence to accept; else the model's
-                  title: Threshold
-                top_k:
-                  default: 5
-                  description: Candidates for each face
-                  minimum: 1
-                  title: Top K
-                  type: integer
               required:
               - image
           application/json:
@@ -304,6 +272,10 @@ paths:
               - 0.2
               - 0.7
               - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key:
         - identify
@@ -365,6 +337,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
         content:
           multipart/form-data:
             schema:
@@ -375,19 +348,10 @@ paths:
                   items:
                     type: string
                     format: binary
-                face:
-                  anyOf:
-                  - pattern: ^(largest|center|[0-9]{1,6})$
-                    type: string
-                  - type: 'null'
-                  description: 'Which of several faces: largest, center, or an index from 0, largest first'
-                  title: Face
                 subject:
-                  anyOf:
-                  - type: string
-                  - type: 'null'
-                  description: The person's name. Required, in the body or the query
-                  title: Subject
+                  type: string
+                  description: The person's name
+                  example: ''
               required:
               - image
           application/json:
@@ -443,6 +407,10 @@ paths:
               - 0.2
               - 0.7
               - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key:
         - enroll
@@ -505,6 +473,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
         content:
           multipart/form-data:
             schema:
@@ -514,19 +483,9 @@ paths:
                   type: string
                   format: binary
                 subject:
-                  anyOf:
-                  - type: string
-                  - type: 'null'
-                  description: The person's name. Required, in the body or the query
-                  title: Subject
-                threshold:
-                  anyOf:
-                  - maximum: 1
-                    minimum: 0
-                    type: number
-                  - type: 'null'
-                  description: The least confidence to accept; else the model's
-                  title: Threshold
+                  type: string
+                  description: The person's name
+                  example: ''
               required:
               - image
           application/json:
@@ -568,6 +527,10 @@ paths:
               - 0.2
               - 0.7
               - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key:
         - identify
@@ -621,6 +584,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
         content:
           multipart/form-data:
             schema:
@@ -629,14 +593,6 @@ paths:
                 image:
                   type: string
                   format: binary
-                threshold:
-                  anyOf:
-                  - maximum: 1
-                    minimum: 0
-                    type: number
-                  - type: 'null'
-                  description: The least confidence to accept; else the model's
-                  title: Threshold
               required:
               - image
           application/json:
@@ -671,6 +627,10 @@ paths:
               - 0.2
               - 0.7
               - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key:
         - identify
@@ -2390,6 +2350,10 @@ components:
       - name
       - scopes
       title: KeyRequest
+      examples:
+      - name: me
+        scopes:
+        - admin
     ModelList:
       properties:
         models:

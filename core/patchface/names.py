@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from patchface.errors import InputError
 
@@ -13,7 +14,14 @@ OTHER_INVISIBLES = re.compile(
 
 def normalise_name(text: str) -> str:
     """The spelling that is kept: composed accents and single inner spaces."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(from_system(text).split()))
+
+
+def from_system(text: str) -> str:
+    """A file's name or an argument. Under the C locale, Python leaves its UTF-8 undecoded."""
+    with suppress(UnicodeError):
+        return text.encode(errors="surrogateescape").decode()
+    return text
 
 
 def name_key(text: str) -> str:
@@ -21,7 +29,9 @@ def name_key(text: str) -> str:
 
     Databases store hashes of it, so a change here needs a migration.
     """
-    visible = "".join(each for each in text if unicodedata.category(each) != "Cf")
+    if text.isascii():
+        return " ".join(text.lower().split())
+    visible = "".join(each for each in from_system(text) if unicodedata.category(each) != "Cf")
     decomposed = unicodedata.normalize("NFD", OTHER_INVISIBLES.sub("", visible))
     return normalise_name(decomposed.casefold())
 

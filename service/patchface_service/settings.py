@@ -56,6 +56,12 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
+    @field_validator("port", mode="before")
+    @classmethod
+    def _not_a_service_link(cls, port: object) -> object:
+        """Kubernetes sets PATCHFACE_PORT=tcp://... in every pod beside a Service of that name."""
+        return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
     @field_validator("log_level", mode="before")
     @classmethod
     def _lower_case(cls, level: str) -> str:

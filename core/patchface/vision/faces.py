@@ -98,6 +98,7 @@ class Face:
     box: Box
     transform: np.ndarray  # (2, 3): fractions of the sample -> pixels of the upright upload
     probability: float  # the detector's; 1 for a crop
+    image_size: tuple[int, int]  # the upright upload's width and height
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ class Vision:
         """The faces' boxes, and on demand each face with the pixels that enrolment would keep."""
         if input == "crop":
             pixels, box = picture.fitted(MAX_CROP_SIDE), Box(0, 0, *picture.size)
-            whole = Face(pixels, box, np.eye(2, 3) * [*picture.size, 1], 1.0)
+            whole = Face(pixels, box, np.eye(2, 3) * [*picture.size, 1], 1.0, picture.size)
             return [box], iter([(whole, pixels)])
         found = find_faces(picture, self.finder.detector(), self.limits.max_faces)
         return [face.box(picture.size) for face in found], (_cut(picture, face) for face in found)
@@ -129,7 +129,7 @@ def _cut(picture: Picture, face: Detection) -> tuple[Face, np.ndarray]:
     pixels = picture.in_srgb(picture.view(window(face.placement, size), size))
     transform = face.placement * [FACE_SIZE, FACE_SIZE, 1]
     return Face(
-        _without_margin(pixels), face.box(picture.size), transform, face.probability
+        _without_margin(pixels), face.box(picture.size), transform, face.probability, picture.size
     ), pixels
 
 

@@ -1,5 +1,6 @@
 """The `patchface` command. Commands import what they need as they run, so `--help` is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -64,6 +65,9 @@ def patchface(
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A locale's encoding may lack a name's letters.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="patchface")
     except PatchfaceError as error:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 AT_ONCE = 4
 Answer = dict[str, Any]  # as /identify gives it
-Recogniser = tuple[Callable[[Any], Answer], int | None]  # with its vectors' length, if known
+Recogniser = tuple[Callable[[Any], Answer], dict[str, Any]]  # with how to read its vectors
 
 
 @on_gallery
@@ -41,7 +41,7 @@ def identify(
         "threshold": threshold,
         "patches": patches and as_json,
     }
-    recognise, vector_length = _offline(model, **options) if model else _online(client, **options)
+    recognise, layout = _offline(model, **options) if model else _online(client, **options)
 
     def answer(probe: tuple[Answer, Any]) -> Answer:
         place, content = probe
@@ -52,7 +52,7 @@ def identify(
                 raise
             return place | {"faces": [], "error": {"code": error.code, "detail": error.detail}}
 
-    probes = list(_probes(images, vector_length))
+    probes = list(_probes(images, layout))
     answers: list[Answer] = []
     with progress_bar("Identifying") as progress, ThreadPoolExecutor(AT_ONCE) as pool:
         for each in pool.map(answer, probes):
@@ -102,20 +102,20 @@ def explain(
     say(f"Saved {out}.")
 
 
-def _probes(paths: list[Path], vector_length: int | None) -> Iterator[tuple[Answer, Any]]:
+def _probes(paths: list[Path], layout: dict[str, Any]) -> Iterator[tuple[Answer, Any]]:
     """Where each probe is from, and its path or its vector."""
     from patchface.vectors import is_vector_file, read_vectors
 
     for path in paths:
         if is_vector_file(path):
-            for number, row in enumerate(read_vectors(path, vector_length).rows, start=1):
+            for number, row in enumerate(read_vectors(path, **layout).rows, start=1):
                 yield {"file": str(path), "row": number}, row
         else:
             yield {"file": str(path)}, path
 
 
 def _online(client: "Client", **options: Any) -> Recogniser:
-    return lambda probe: client.identify(probe, **options).model_dump(), None
+    return lambda probe: client.identify(probe, **options).model_dump(), {}
 
 
 def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
@@ -150,7 +150,7 @@ def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
             {"notice": notice} if notice else {}
         )
 
-    return recognise, model.vector_length
+    return recognise, {"length": model.vector_length, "headings": model.origin.get("headings")}
 
 
 def _label(answer: Answer) -> str:

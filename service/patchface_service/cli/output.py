@@ -11,12 +11,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from patchface.names import from_system
+
 # Control characters would steer the terminal; surrogates stand for a file name's undecodable bytes.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(value: object) -> str:
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], from_system(str(value)))
 
 
 def say(message: object) -> None:

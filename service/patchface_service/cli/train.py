@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -89,6 +89,7 @@ def _train_offline(
     from patchface.models import training
     from patchface.models.artifact import save_model
     from patchface.models.methods import default_method, parse_params
+    from patchface.vectors import gallery_headings
     from patchface_service.cli.folders.offline import guess_input, read_samples
     from patchface_service.cli.folders.source import read_source
     from patchface_service.cli.weights import local_weights
@@ -116,6 +117,8 @@ def _train_offline(
         model = training.train(
             gallery, method, params, input=input, vision=vision, progress=progress
         )
+    if source.is_vectors and (headings := gallery_headings(folder)):
+        model = replace(model, origin={"headings": headings})
     save_model(model, out)
 
     if as_json:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-from patchface.errors import PatchfaceError
+from patchface.errors import InputError, PatchfaceError
+from patchface.names import from_system
 from patchface_service.client.bodies import Probe, file_body, probes_body, write_file
 from patchface_service.client.connection import Answer, Connection
 from patchface_service.schemas.faces import BatchIdentification, Identification, Verification
@@ -53,7 +54,7 @@ class Client:
 
     def enroll(self, subject: str, *samples: Probe, face: str | int | None = None) -> Enrolment:
         """All or nothing. `face` picks among several: "largest", "center" or an index."""
-        body = probes_body(samples, subject=subject)
+        body = probes_body(samples, subject=_text(subject))
         return self._ask(Enrolment, "POST", "/enroll", body, face=face)
 
     def identify(
@@ -71,7 +72,7 @@ class Client:
         return self._ask(BatchIdentification, "POST", "/identify/batch", body, **options)
 
     def verify(self, subject: str, probe: Probe, *, threshold: float | None = None) -> Verification:
-        body = probes_body([probe], subject=subject)
+        body = probes_body([probe], subject=_text(subject))
         return self._ask(Verification, "POST", "/verify", body, threshold=threshold)
 
     def explain(self, image: Probe, *, threshold: float | None = None) -> bytes:
@@ -99,7 +100,7 @@ class Client:
         return self._ask(Subject, "GET", _path("subjects", name))
 
     def rename_subject(self, name: str, new_name: str, *, merge: bool = False) -> Subject:
-        body = {"json": {"name": new_name, "merge": merge}}
+        body = {"json": {"name": _text(new_name), "merge": merge}}
         return self._ask(Subject, "PATCH", _path("subjects", name), body)
 
     def delete_subject(self, name: str) -> None:
@@ -108,7 +109,8 @@ class Client:
     def samples(
         self, subject: str | None = None, *, offset: int = 0, limit: int | None = None
     ) -> list[Sample]:
-        page = self._ask(SampleList, "GET", "/samples", subject=subject, offset=offset, limit=limit)
+        name = subject and _text(subject)
+        page = self._ask(SampleList, "GET", "/samples", subject=name, offset=offset, limit=limit)
         return page.samples
 
     def get_sample(self, id: str) -> Sample:
@@ -177,7 +179,7 @@ class Client:
 
     def create_key(self, name: str, *scopes: str, gallery: str | None = None) -> NewKey:
         """Scopes are "identify", "enroll" and "admin". `gallery` ties the key to that one."""
-        body = {"name": name, "scopes": scopes, "gallery": gallery}
+        body = {"name": _text(name), "scopes": scopes, "gallery": gallery}
         return self._connection.ask(NewKey, "POST", "/keys", json=body)
 
     def revoke_key(self, id: str) -> None:
@@ -205,4 +207,11 @@ class Client:
 
 def _path(*segments: str) -> str:
     """Dots are escaped too, or a person named `..` would address another route."""
-    return "".join("/" + quote(segment, safe="").replace(".", "%2E") for segment in segments)
+    return "".join("/" + quote(_text(segment), safe="").replace(".", "%2E") for segment in segments)
+
+
+def _text(name: str) -> str:
+    try:
+        return from_system(str(name)).encode().decode()
+    except UnicodeError as error:
+        raise InputError("invalid_name", "The name is not UTF-8 text.") from error

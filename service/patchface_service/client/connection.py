@@ -44,13 +44,16 @@ class Connection:
             raise InputError("invalid_key", "The API key holds stray characters. Copy it again.")
         self._address = str(base.copy_with(userinfo=b""))
         self._retries = retries
-        self._http = httpx.Client(
-            base_url=base,
-            headers={"Authorization": f"Bearer {key}"} if key else {},
-            timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
-            # Faces meant for this machine must not travel through HTTP_PROXY.
-            trust_env=base.host not in LOOPBACK,
-        )
+        try:
+            self._http = httpx.Client(
+                base_url=base,
+                headers={"Authorization": f"Bearer {key}"} if key else {},
+                timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
+                # Faces meant for this machine must not travel through HTTP_PROXY.
+                trust_env=base.host not in LOOPBACK,
+            )
+        except (ValueError, httpx.InvalidURL) as error:
+            raise InputError("invalid_proxy", f"{error}. Check the *_PROXY variables.") from error
 
     def close(self) -> None:
         self._http.close()

@@ -4,43 +4,48 @@ import math
 from itertools import accumulate
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
 
 from patchface.errors import InputError
 from patchface.models.results import Identification
 from patchface.vision import Face
 from patchface_service.api.common import TheService
 from patchface_service.api.enrolling import enrol
-from patchface_service.compreface.protocol import ComprefaceRoute, KeyGallery, SentImage
-from patchface_service.compreface.scales import probability, similarity
+from patchface_service.api.service import Service
+from patchface_service.compreface.protocol import KeyGallery, read_image, read_request
+from patchface_service.compreface.scales import corners, probability, similarity
 from patchface_service.errors import NotFoundError
 from patchface_service.galleries import subjects
 from patchface_service.galleries.recognition import Probe, Recogniser
 from patchface_service.galleries.uploads import Upload
 
-router = APIRouter(route_class=ComprefaceRoute)
+router = APIRouter()
 Json = dict[str, Any]
-Limit = Annotated[int, Query(ge=0)]
-Probability = Annotated[float, Query(ge=0, le=1)]
 # Viseron reads subjects[0] unguarded, also while nobody is enrolled.
 NOBODY = [{"subject": "unknown", "similarity": 0.0}]
 
 
+class Search(BaseModel):
+    limit: int = Field(default=0, ge=0)
+    prediction_count: int = Field(default=1, ge=-1)
+    det_prob_threshold: float = Field(default=0, ge=0, le=1)
+
+
+class Named(BaseModel):
+    subject: str | None = None
+
+
 @router.post("/recognize")
-async def recognize(
-    service: TheService,
-    gallery: KeyGallery,
-    image: SentImage,
-    limit: Limit = 0,
-    prediction_count: Annotated[int, Query(ge=-1)] = 1,
-    det_prob_threshold: Probability = 0,
-) -> Json:
+async def recognize(request: Request, service: TheService, gallery: KeyGallery) -> Json:
+    image, search = await read_image(request, service, Search)
     most = service.settings.max_top_k
-    top_k = min(prediction_count, most) if prediction_count > 0 else most
+    top_k = min(search.prediction_count, most) if search.prediction_count > 0 else most
 
     def work() -> list[Json]:
         recogniser = Recogniser(service.live, service.limits, gallery)
-        found = _faces(recogniser, image, limit, det_prob_threshold)
+        found = _faces(recogniser, image, search)
         if not recogniser.has_people:
             return [{"box": _box(face), "subjects": NOBODY} for _, face in found]
         results = recogniser.identify([probe for probe, _ in found], top_k)
@@ -53,18 +58,13 @@ async def recognize(
 
 
 @router.post("/faces/{id}/verify")
-async def verify(
-    service: TheService,
-    gallery: KeyGallery,
-    id: str,
-    image: SentImage,
-    limit: Limit = 0,
-    det_prob_threshold: Probability = 0,
-) -> Json:
+async def verify(request: Request, service: TheService, gallery: KeyGallery, id: str) -> Json:
+    image, search = await read_image(request, service, Search)
+
     def work() -> list[Json]:
         name = subjects.get_sample(service.live, gallery, id).subject
         recogniser, results = Recogniser(service.live, service.limits, gallery), []
-        for probe, face in _faces(recogniser, image, limit, det_prob_threshold):
+        for probe, face in _faces(recogniser, image, search):
             checked = recogniser.verify(probe, name)
             alike = similarity(checked.confidence, checked.threshold)
             results.append({"box": _box(face), "subject": name, "similarity": alike})
@@ -74,10 +74,9 @@ async def verify(
 
 
 @router.post("/faces", status_code=201)
-async def add_example(
-    service: TheService, gallery: KeyGallery, image: SentImage, subject: str
-) -> Json:
-    enrolled = await enrol(service, gallery, subject, [image])
+async def add_example(request: Request, service: TheService, gallery: KeyGallery) -> Json:
+    image, named = await read_image(request, service, Named)
+    enrolled = await enrol(service, gallery, named.subject or "", [image])
     return {"image_id": enrolled.samples[0].id, "subject": enrolled.subject}
 
 
@@ -105,7 +104,12 @@ def list_examples(
 
 
 @router.delete("/faces")
-def delete_examples(service: TheService, gallery: KeyGallery, subject: str | None = None) -> Json:
+async def delete_examples(request: Request, service: TheService, gallery: KeyGallery) -> Json:
+    _, named = await read_request(request, service, Named)
+    return await run_in_threadpool(_delete_examples, service, gallery, named.subject)
+
+
+def _delete_examples(service: Service, gallery: str, subject: str | None) -> Json:
     if subject is None:
         return {"deleted": subjects.delete_everyone(service.live, gallery).samples}
     # A script's unset variable must not be taken to mean everyone.
@@ -132,23 +136,19 @@ def _expect_unknown_subject(error: NotFoundError) -> None:
         raise error
 
 
-def _faces(
-    recogniser: Recogniser, image: Upload, limit: int, least_probability: float
-) -> list[tuple[Probe, Face]]:
+def _faces(recogniser: Recogniser, image: Upload, search: Search) -> list[tuple[Probe, Face]]:
     found = [
         (probe, probe.face)
         for probe in recogniser.read(image)
-        if probe.face and probability(probe.face.probability) >= least_probability
+        if probe.face and probability(probe.face.probability) >= search.det_prob_threshold
     ]
     if not found:
         raise InputError("no_face", "No face is found in the given image")
-    return found[: limit or None]
+    return found[: search.limit or None]
 
 
 def _box(face: Face) -> Json:
-    x, y, width, height = face.box
-    corners = {"x_min": x, "y_min": y, "x_max": x + width, "y_max": y + height}
-    return {"probability": probability(face.probability), **corners}
+    return {"probability": probability(face.probability), **corners(face.box, face.image_size)}
 
 
 def _subjects(found: Identification) -> list[Json]:

@@ -1,25 +1,22 @@
 """How CompreFace names a gallery, carries an image, and words an error."""
 
-import sys
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+import json
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Header, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.routing import APIRoute
-from pydantic import BaseModel, ValidationError
-from starlette.formparsers import MultiPartException
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from patchface.errors import InputError, PatchfaceError
-from patchface_service.api.bodies import InMemoryParser, decode_base64
-from patchface_service.api.common import TheService, tied_gallery
+from patchface.errors import InputError
+from patchface_service.api import fields
+from patchface_service.api.common import tied_gallery
 from patchface_service.api.problems import invalid_request
-from patchface_service.errors import status_of
+from patchface_service.api.service import Service
 from patchface_service.galleries.uploads import Upload
-from patchface_service.guards.admission import check_json_size
 from patchface_service.schemas.galleries import DEFAULT_GALLERY
 
+Options = TypeVar("Options", bound=BaseModel)
+SERVICES = "/api/v1/"  # Its clients may also call detection and verification, which are not here.
 # Our code: CompreFace's status and code.
 ERRORS = {
     "unknown_key": (404, 10),
@@ -33,35 +30,25 @@ ERRORS = {
     "invalid_name": (400, 33),
     "invalid_request": (400, 33),
     "no_image": (400, 34),
+    "invalid_multipart": (400, 34),
     "unknown_subject": (404, 42),
     "subject_exists": (400, 43),
     "unknown_sample": (404, 44),
 }
 UNDEFINED = 0
+JSON_OBJECT = TypeAdapter(dict[str, Any])
+SCALARS = TypeAdapter(dict[str, str | int | float])
+KEPT_HEADERS = ("retry-after", "allow")
 
 
-class ComprefaceRoute(APIRoute):
-    """Answers errors as `{"message", "code"}`."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def translated(request: Request) -> Response:
-            try:
-                return await handle(request)
-            except RequestValidationError as error:
-                return error_response(invalid_request(error.errors()))
-            except PatchfaceError as error:
-                return error_response(error)
-
-        return translated
-
-
-def error_response(error: PatchfaceError) -> Response:
-    ours = status_of(error)
-    status, code = ERRORS.get(error.code, (400 if ours == 422 else ours, UNDEFINED))
-    headers = {"Retry-After": "1"} if status == 503 else {}
-    return JSONResponse({"message": error.detail, "code": code}, status, headers)
+def in_callers_terms(problem: Response, path: str) -> Response:
+    """Under CompreFace's paths, problem details become `{"message", "code"}`."""
+    if not path.startswith(SERVICES):
+        return problem
+    ours, details = problem.status_code, json.loads(bytes(problem.body))
+    status, code = ERRORS.get(details["code"], (400 if ours == 422 else ours, UNDEFINED))
+    headers = {name: problem.headers[name] for name in KEPT_HEADERS if name in problem.headers}
+    return JSONResponse({"message": details["detail"], "code": code}, status, headers)
 
 
 async def _gallery_of_key(
@@ -72,31 +59,42 @@ async def _gallery_of_key(
     return tied_gallery(request) or DEFAULT_GALLERY
 
 
-class _JsonImage(BaseModel):
-    file: str
+KeyGallery = Annotated[str, Depends(_gallery_of_key)]
 
 
-def _read_json(content: bytes) -> Upload:
-    check_json_size(content)
-    return Upload(decode_base64(_JsonImage.model_validate_json(content).file))
-
-
-async def _sent_image(request: Request, service: TheService) -> Upload:
-    """The multipart part `file`, or JSON `file` in base64."""
+async def read_request(
+    request: Request, service: Service, schema: type[Options]
+) -> tuple[Upload | None, Options]:
+    """The image `file`, and the options from the query and the body. Unknown ones are ignored."""
+    sent = await fields.read_body(request, service, "file")
+    if isinstance(sent, fields.Json):
+        sent = await service.run(_json_fields, sent.content, ["file", *schema.model_fields])
+    given = fields.query_options(request)
+    given += [(field.name, field.text()) for field in sent if field.name in schema.model_fields]
+    known = [(name, text) for name, text in given if name in schema.model_fields]
     try:
-        if not request.headers.get("content-type", "").lower().startswith("multipart/"):
-            return await service.run(_read_json, await request.body())
-        parser = InMemoryParser(request.headers, request.stream(), max_part_size=sys.maxsize)
-        part = (await parser.parse())["file"]
-    except (KeyError, MultiPartException, ValidationError) as error:
+        options = schema.model_validate(fields.given_once(known))
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from error
+    return next((field.upload() for field in sent if field.name == "file"), None), options
+
+
+async def read_image(
+    request: Request, service: Service, schema: type[Options]
+) -> tuple[Upload, Options]:
+    image, options = await read_request(request, service, schema)
+    if image is None:
         raise InputError(
             "no_image", "There is no image. Send a multipart `file`, or JSON `file` in base64."
-        ) from error
-    if isinstance(part, str):
-        return Upload(decode_base64(part))
-    with part.file:
-        return Upload(part.file.read(), part.filename)
+        )
+    return image, options
 
 
-KeyGallery = Annotated[str, Depends(_gallery_of_key)]
-SentImage = Annotated[Upload, Depends(_sent_image)]
+def _json_fields(content: bytes, names: list[str]) -> list[fields.Field]:
+    fields.check_json(content, names)
+    try:
+        sent = JSON_OBJECT.validate_json(content)
+        known = SCALARS.validate_python({name: sent[name] for name in names if name in sent})
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from error
+    return [fields.Field(name, str(value).encode()) for name, value in known.items()]

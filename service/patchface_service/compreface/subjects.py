@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 
 from patchface_service.api.common import TheService
-from patchface_service.compreface.protocol import ComprefaceRoute, KeyGallery
+from patchface_service.compreface.protocol import KeyGallery
 from patchface_service.galleries import subjects
+from patchface_service.schemas.galleries import Text
 
-router = APIRouter(route_class=ComprefaceRoute)
-NewName = Annotated[str, Body(embed=True)]
+router = APIRouter()
+NewName = Annotated[Text, Body(embed=True)]
 
 
 @router.get("/subjects")

@@ -14,6 +14,8 @@ OWN_FILES_ONLY = (
 )
 # The browser then refuses to parse any string as HTML, so a name can never become markup.
 TEXT_STAYS_TEXT = "require-trusted-types-for 'script'"
+# Python would ask the system, and Windows often says text/plain, which browsers will not run.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def mount_console(app: FastAPI) -> None:
@@ -31,13 +33,15 @@ def mount_console(app: FastAPI) -> None:
 
 def _page(name: str, policy: str) -> Response:
     headers = {"Content-Security-Policy": policy, "Cache-Control": "no-cache"}
-    return FileResponse(HERE / name, headers=headers)
+    return FileResponse(HERE / name, headers=headers, media_type="text/html")
 
 
 class _Assets(StaticFiles):
     """Checked on each load, or a browser would mix modules from before and after an upgrade."""
 
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
+    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(full_path, *args, **kwargs)
+        if media_type := MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["Content-Type"] = f"{media_type}; charset=utf-8"
         response.headers["Cache-Control"] = "no-cache"
         return response

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from patchface_service.schemas.galleries import Box, Notice, RequestBody
+from patchface_service.schemas.galleries import WHOLE_NUMBERS_TOO, Box, Notice, RequestBody, Text
 
 BASE64 = "In base64, bare or as a data URI"
 # Without `fail_fast`, a million bad values would make a million errors.
 Vector = Annotated[list[float], Field(fail_fast=True)]
+FaceName = Annotated[str, Field(pattern=r"^(largest|center|[0-9]{1,6})$"), WHOLE_NUMBERS_TOO]
 
 
 class OneProbe(RequestBody):
@@ -22,7 +23,7 @@ class ManyProbes(OneProbe):
 
 
 class Claim(BaseModel):
-    subject: str | None = Field(
+    subject: Text | None = Field(
         default=None, description="The person's name. Required, in the body or the query"
     )
 
@@ -43,9 +44,8 @@ class VerifyOptions(Claim, Acceptance):
 
 
 class EnrolOptions(Claim):
-    face: str | None = Field(
+    face: FaceName | None = Field(
         default=None,
-        pattern=r"^(largest|center|[0-9]{1,6})$",
         description="Which of several faces: largest, center, or an index from 0, largest first",
     )
 

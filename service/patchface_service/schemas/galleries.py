@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 DEFAULT_GALLERY = "default"
 GALLERY_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
@@ -13,6 +13,11 @@ Notice = Annotated[
     str | None,
     Field(description="Present while the weights are absent", exclude_if=lambda text: not text),
 ]
+
+
+# Badge numbers are names too, and programs send them as numbers.
+WHOLE_NUMBERS_TOO = BeforeValidator(lambda value: str(value) if type(value) is int else value)
+Text = Annotated[str, WHOLE_NUMBERS_TOO]
 
 
 class RequestBody(BaseModel):
@@ -93,5 +98,5 @@ class SubjectList(BaseModel):
 
 
 class RenameRequest(RequestBody):
-    name: str = Field(examples=["Ada Lovelace"])
+    name: Text = Field(examples=["Ada Lovelace"])
     merge: bool = Field(default=False, description="If the name is taken, join that person")

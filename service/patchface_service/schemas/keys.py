@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from patchface_service.schemas.galleries import GALLERY_NAME, RequestBody
 
@@ -11,6 +11,8 @@ KeyScope = Literal["identify", "enroll", "admin"]
 
 
 class KeyRequest(RequestBody):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "me", "scopes": ["admin"]}]})
+
     name: str = Field(
         max_length=256,
         pattern=r"^[^\x00-\x1f\x7f]+$",

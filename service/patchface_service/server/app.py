@@ -11,11 +11,11 @@ from patchface.errors import PatchfaceError
 from patchface_service.api.openapi import Api
 from patchface_service.api.problems import problem
 from patchface_service.compreface import add_compreface_routes
-from patchface_service.compreface.protocol import error_response
+from patchface_service.compreface.protocol import in_callers_terms
 from patchface_service.console import mount_console
 from patchface_service.errors import status_of
 from patchface_service.guards.gate import Gate
-from patchface_service.guards.rules import COMPREFACE, Routes
+from patchface_service.guards.rules import Routes
 from patchface_service.jobs.requests import job_gallery
 from patchface_service.server.startup import open_service, running
 from patchface_service.settings import Settings
@@ -45,8 +45,7 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 def _refusal(error: PatchfaceError, scope: Scope) -> Response:
-    if scope["path"].startswith(COMPREFACE):
-        return error_response(error)
     status = status_of(error)
     challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    return problem(status, error.code, error.detail, headers=challenge)
+    refusal = problem(status, error.code, error.detail, headers=challenge)
+    return in_callers_terms(refusal, scope["path"])

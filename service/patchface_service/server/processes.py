@@ -21,6 +21,8 @@ from patchface_service.telemetry.logs import start_logging
 
 log = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 8
+# Longer than proxies keep an idle connection (Caddy: 120 s), or they send on one as it closes.
+KEEP_ALIVE_SECONDS = 130
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
@@ -46,6 +48,7 @@ def serve(settings: Settings) -> None:
             http=BoundedHeaders,
             proxy_headers=False,
             ws="none",
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         host = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -5,7 +5,9 @@ import base64
 import httpx
 import pytest
 
+from patchface.vision import Box
 from patchface_service.client import Client
+from patchface_service.compreface.scales import corners
 from tests.support.service import ServerProcess
 
 
@@ -91,3 +93,34 @@ def test_a_key_selects_its_gallery(tmp_path, no_weights, photo):
         assert enrol_with("any").json()["code"] == 10
         assert enrol_with(door_key).status_code == 201
         assert {each.name: each.people for each in admin.galleries()} == {"default": 0, "door": 1}
+
+
+def test_options_may_be_form_fields_and_unknown_ones_are_ignored(http, photo):
+    for name, person in {"ada": 1, "bo": 5}.items():
+        added = http.post("/faces?colour=red", data={"subject": name}, files=part(photo(person)))
+        assert added.json()["subject"] == name
+    fields = {"prediction_count": 2, "face_plugins": "age"}
+    (face,) = http.post("/recognize", data=fields, files=part(photo(1))).json()["result"]
+    assert [each["subject"] for each in face["subjects"]] == ["ada", "bo"]
+    for unusable in ({"json": {"subject": ["bo"]}}, {"json": {"subject": None}}):
+        assert http.request("DELETE", "/faces", **unusable).status_code == 400
+    assert http.request("DELETE", "/faces", data={"subject": "bo"}).json() == {"deleted": 1}
+    assert http.get("/subjects").json() == {"subjects": ["ada"]}
+
+
+def test_a_route_that_is_not_covered_answers_with_a_message_too(http, server):
+    for status, response in [
+        (404, http.get("/nowhere")),
+        (405, http.get("/recognize")),
+        (404, http.post(f"{server.url}/api/v1/detection/detect")),
+    ]:
+        assert (response.status_code, response.json().keys()) == (status, {"message", "code"})
+
+
+def test_a_box_has_comprefaces_margin_and_stays_in_the_image(http, server, photo):
+    added = server.http.post("/enroll?subject=ada", content=photo(1)).json()
+    ours = added["samples"][0]["box"]
+    box = http.post("/recognize", files=part(photo(1))).json()["result"][0]["box"]
+    area = (box["x_max"] - box["x_min"]) * (box["y_max"] - box["y_min"])
+    assert area / (ours["width"] * ours["height"]) == pytest.approx(1.7, abs=0.1)
+    assert list(corners(Box(2, 3, 90, 100), (95, 105)).values()) == [0, 0, 95, 105]

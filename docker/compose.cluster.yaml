@@ -7,7 +7,7 @@ x-store-key: &store-key
 
 x-settings: &settings
   <<: *store-key
-  AWS_ENDPOINT_URL: http://store:8333
+  AWS_ENDPOINT_URL: http://store:9000
   AWS_DEFAULT_REGION: us-east-1
   PATCHFACE_ARTIFACT_URL: s3://patchface/models
   PATCHFACE_DATABASE_URL: postgresql://patchface@database/patchface
@@ -21,8 +21,8 @@ x-patchface: &patchface
   depends_on:
     database:
       condition: service_healthy
-    store:
-      condition: service_healthy
+    store-proxy:
+      condition: service_started
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
@@ -75,13 +75,13 @@ services:
 
   store:
     image: chrislusf/seaweedfs:4.18
-    # Only its S3 port checks a key, so the rest stays on the container's loopback.
+    # Only its S3 port checks a key. Binding that one elsewhere would also open a gRPC port that
+    # hands out admin rights, so all stay on the container's loopback, behind store-proxy.
     command:
       - server
       - -s3
       - -dir=/data
       - -ip=127.0.0.1
-      - -s3.ip.bind=0.0.0.0
       - -s3.port.iceberg=0
       - -master.peers=none
       - -master.telemetry=false
@@ -96,6 +96,17 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
       interval: 5s
       retries: 12
+    restart: unless-stopped
+
+  store-proxy:
+    image: caddy:2
+    network_mode: service:store
+    volumes:
+      - ./store.Caddyfile:/etc/caddy/Caddyfile:ro
+    depends_on:
+      store:
+        condition: service_healthy
+        restart: true
     restart: unless-stopped
 
 networks:

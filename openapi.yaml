@@ -1327,7 +1327,8 @@ paths:
       tags:
       - galleries
       summary: Delete Gallery
-      description: Erase the gallery with its people and models. `default` stays, empty.
+      description: Erase the gallery with its people, models and keys. `default` stays, empty, with its
+        keys.
       operationId: delete_gallery
       parameters:
       - name: name
@@ -2128,6 +2129,11 @@ components:
           type: boolean
           title: Erasing
           description: Deleted data is still being removed from the disk
+        problem:
+          anyOf:
+          - $ref: '#/components/schemas/Fault'
+          - type: 'null'
+          description: Why it cannot answer, or why a draft answers in its model's place
       type: object
       required:
       - name
@@ -2246,6 +2252,8 @@ components:
           - changes
           - erasure
           - weights
+          - upgrade
+          - repair
           title: Reason
           description: All but `requested` start by themselves
         method:
@@ -2269,6 +2277,13 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Fault'
           - type: 'null'
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to look into, once it has succeeded
+          default: []
         created_at:
           type: string
           format: date-time

@@ -36,6 +36,19 @@ class UnavailableError(PatchfaceError):
     """Something that the service depends on is out of reach. The same request may work later."""
 
 
+class StoreError(UnavailableError):
+    """The object store that holds the models is out of reach."""
+
+
+class DamagedDatabaseError(UnavailableError):
+    def __init__(self) -> None:
+        super().__init__(
+            "database_damaged",
+            "The database, data/patchface.db in the service's home, is damaged. Stop the service, "
+            "and run `patchface restore FILE` with a backup. That keeps the damaged file aside.",
+        )
+
+
 class DiskFullError(PatchfaceError):
     def __init__(self) -> None:
         super().__init__(

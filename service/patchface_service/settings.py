@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     home: Path = Field(default_factory=lambda: user_data_path("patchface", appauthor=False))
     weights: Path | None = None  # None: the default folder, filled by download
+    embedding: Path | None = None  # an ONNX file to use in SFace's place
     model: Path | None = None  # served, read-only, as the default gallery
 
     require_keys: bool | None = None  # None: once a key exists, or when listening beyond loopback
@@ -51,7 +52,7 @@ class Settings(BaseSettings):
     max_name_length: PositiveInt = 256
     max_top_k: PositiveInt = 1000
 
-    @field_validator("home", "weights", "model")
+    @field_validator("home", "weights", "embedding", "model")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()

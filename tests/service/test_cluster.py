@@ -153,8 +153,9 @@ def frozen_in_a_job(cluster):
 
 
 def assert_finishes(cluster, job):
-    assert wait_for_job(cluster.two, job)["status"] == "succeeded"
-    assert holds_in_time(lambda: ok(ask(cluster.one))["model"] == job["id"])
+    ended = wait_for_job(cluster.two, job)
+    assert ended["status"] == "succeeded"
+    assert holds_in_time(lambda: ok(ask(cluster.one))["model"] == ended["model"])
 
 
 def test_a_job_resumes_when_its_killed_worker_restarts(cluster):

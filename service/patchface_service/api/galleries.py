@@ -41,5 +41,6 @@ def get_gallery(service: TheService, name: Name) -> Gallery:
 
 @router.delete("/galleries/{name}", status_code=204)
 def delete_gallery(service: TheService, name: Name) -> None:
-    """Erase the gallery with its people and models. `default` stays, empty."""
+    """Erase the gallery with its people, models and keys. `default` stays, empty, with its keys."""
     catalogue.delete_gallery(service.live, name)
+    service.keys.poll_keys()

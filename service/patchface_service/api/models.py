@@ -51,7 +51,10 @@ def export_model(
     """The artifact, with the people as they were when it was trained."""
     path = versions.model_file(service.live, service.artifacts, gallery, id)
     return FileResponse(
-        path, media_type=ARTIFACT, filename=path.name, headers={"Cache-Control": "no-store"}
+        path,
+        media_type=ARTIFACT,
+        filename=f"{gallery}-{path.name}",
+        headers={"Cache-Control": "no-store"},
     )
 
 

@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from patchface_service.api.common import TheService
-from patchface_service.api.totals import read_totals
+from patchface_service.api.totals import count_problems, read_totals
 from patchface_service.errors import UnavailableError
 from patchface_service.schemas.galleries import DEFAULT_GALLERY
 from patchface_service.schemas.status import Health, Readiness
@@ -41,4 +41,5 @@ def ready(service: TheService) -> Readiness:
 def metrics(service: TheService) -> PlainTextResponse:
     """For Prometheus."""
     read_totals(service.database)
+    count_problems(service.live.problems().values())
     return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

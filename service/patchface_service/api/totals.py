@@ -1,11 +1,14 @@
-"""The metrics that are read from the database at each scrape."""
+"""The metrics that are read at each scrape."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import get_args
 
 from prometheus_client import Gauge
 from sqlalchemy import func, select
 
 from patchface_service.errors import UnavailableError
+from patchface_service.schemas.galleries import Fault
 from patchface_service.schemas.training import JobStatus
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import ErasureRow, GalleryRow, JobRow
@@ -16,6 +19,15 @@ SAMPLES = Gauge("patchface_samples", "In all galleries")
 ERASURES = Gauge("patchface_erasures_pending", "Deleted things that are not yet gone from storage")
 JOBS = Gauge("patchface_jobs", "Training jobs on record", ["status"])
 TRAINING = Gauge("patchface_last_training_seconds", "From its request to its model")
+PROBLEMS = Gauge(
+    "patchface_gallery_problems", "Galleries that cannot answer, or only by a draft", ["code"]
+)
+
+
+def count_problems(problems: Iterable[Fault]) -> None:
+    PROBLEMS.clear()
+    for code, count in Counter(problem.code for problem in problems).items():
+        PROBLEMS.labels(code).set(count)
 
 
 def read_totals(database: Database) -> None:

@@ -19,6 +19,7 @@ from patchface_service.cli.weights import local_weights
 
 if TYPE_CHECKING:
     from patchface_service.client import Client
+    from patchface_service.storage.weights import Weights
 
 ENROLLED_SHOTS = range(1, 8)
 PERSON, SHOT = "s3", 9
@@ -38,7 +39,7 @@ def demo(
 
     say("The faces are from the ORL Database of Faces, by AT&T Laboratories Cambridge.")
     faces = fetch_orl()
-    with _own_server(local_weights(download=True).folder) as (url, client):
+    with _own_server(local_weights(download=True)) as (url, client):
         people = sorted(faces.iterdir())
         client.put_gallery("crop")
         with progress_bar("Enrolling") as progress:
@@ -79,7 +80,7 @@ def _in_sunglasses(path: Path) -> bytes:
 
 
 @contextmanager
-def _own_server(weights: Path) -> Iterator[tuple[str, "Client"]]:
+def _own_server(weights: "Weights") -> Iterator[tuple[str, "Client"]]:
     from patchface_service.client import Client
 
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -87,7 +88,8 @@ def _own_server(weights: Path) -> Iterator[tuple[str, "Client"]]:
     url = f"http://127.0.0.1:{port}"
     # The user's own settings could name a real database.
     variables = {name: value for name, value in os.environ.items() if not _is_setting(name)}
-    variables |= {"PATCHFACE_WEIGHTS": str(weights), "PATCHFACE_AUTO_TRAIN": "false"}
+    variables |= {"PATCHFACE_WEIGHTS": str(weights.folder), "PATCHFACE_AUTO_TRAIN": "false"}
+    variables["PATCHFACE_EMBEDDING"] = str(weights.embedding or "")
     with tempfile.TemporaryDirectory() as home, Client(url) as client:
         log = Path(home) / "server.log"
         command = ["-m", "patchface_service.cli", "serve", "--home", home, "--port", str(port)]

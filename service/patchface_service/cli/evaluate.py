@@ -97,7 +97,8 @@ def evaluate(
     # Whatever can be refused is refused now, and not after an hour's work.
     local = local_weights(download=False)
     weights = None if no_weights else local.folder
-    evaluator = Evaluator(data, weights=weights, cache=cache, limits=local.vision.limits)
+    embedding, limits = None if no_weights else local.embedding, local.vision.limits
+    evaluator = Evaluator(data, weights=weights, embedding=embedding, cache=cache, limits=limits)
     for job in jobs:
         parse_params(job.method, job.params, job.protocol.input)
         evaluator.load(job.protocol)

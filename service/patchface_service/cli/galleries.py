@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from patchface_service.cli.options import AsJson, Input, Yes, confirm
-from patchface_service.cli.output import counted, print_records, say
+from patchface_service.cli.output import counted, print_records, say, warn
 from patchface_service.cli.remote import on_server
 
 if TYPE_CHECKING:
@@ -17,7 +17,11 @@ app = typer.Typer(name="galleries", help="List, create and delete galleries.")
 def list_galleries(client: "Client", as_json: AsJson = False) -> None:
     """Every gallery, with its size and active model."""
     columns = ["name", "input", "people", "samples", "model", "pinned", "read_only"]
-    print_records(client.galleries(), columns, as_json)
+    galleries = client.galleries()
+    print_records(galleries, columns, as_json)
+    for gallery in galleries:
+        if gallery.problem:
+            warn(f"{gallery.name}: {gallery.problem.detail}")
 
 
 @app.command()

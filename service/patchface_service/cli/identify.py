@@ -125,11 +125,12 @@ def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
 
     from patchface_service.api.answers import batch_result_json
     from patchface_service.client.bodies import read_file
+    from patchface_service.galleries.loading import serve_file
     from patchface_service.galleries.recognition import Recognised
-    from patchface_service.galleries.served import serve_file
     from patchface_service.storage.weights import Weights
 
     weights = Weights(read_settings())
+    weights.check_embedding()
     served = serve_file(path, weights)
     model = served.model
     assert model is not None

@@ -1,13 +1,14 @@
 """Commands that run the service, or work on its home directly."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from patchface_service.cli.options import AsJson, Home, read_settings
-from patchface_service.cli.output import counted, print_json, say
+from patchface_service.cli.options import AsJson, Home, Yes, confirm, read_settings
+from patchface_service.cli.output import counted, print_json, say, warn
 
 if TYPE_CHECKING:
     from patchface_service.galleries.backup import Summary
@@ -44,24 +45,39 @@ def backup(file: Path, home: Home = None, as_json: AsJson = False) -> None:
     """
     from patchface_service import server
 
-    _print_summary(f"Saved to {file}", server.backup(read_settings(home=home), file), as_json)
+    saved = server.backup(read_settings(home=home), file)
+    if as_json:
+        print_json(asdict(saved))
+    else:
+        say(f"Saved to {file}: {_in_words(saved)}.")
 
 
-def restore(file: Path, home: Home = None, as_json: AsJson = False) -> None:
-    """Go back to a backup.
+def restore(file: Path, home: Home = None, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Go back to a backup. This is also the cure for a damaged or lost database.
 
     The service may be running. People and photos that were erased since the backup stay erased.
     """
     from patchface_service import server
 
-    _print_summary(f"Restored {file}", server.restore(read_settings(home=home), file), as_json)
+    def ask_at_a_terminal(current: "Summary") -> None:
+        if sys.stdin.isatty():
+            confirm(f"Replace what is there now ({_in_words(current)}) with {file}?", yes)
 
-
-def _print_summary(done: str, summary: "Summary", as_json: bool) -> None:
+    done = server.restore(read_settings(home=home), file, ask_at_a_terminal)
+    for warning in done.warnings:
+        warn(warning)
+    erased_again = asdict(done.erased_again)
     if as_json:
-        return print_json(asdict(summary))
-    return say(
-        f"{done}: {counted(summary.galleries, 'gallery', 'galleries')}, "
+        print_json(asdict(done.restored) | {"erased_again": erased_again})
+        return
+    say(f"Restored {file}: {_in_words(done.restored)}.")
+    if any(erased_again.values()):
+        say(f"Erased again, having been deleted since the backup: {_in_words(done.erased_again)}.")
+
+
+def _in_words(summary: "Summary") -> str:
+    return (
+        f"{counted(summary.galleries, 'gallery', 'galleries')}, "
         f"{counted(summary.people, 'person', 'people')}, {counted(summary.samples, 'sample')}, "
-        f"{counted(summary.models, 'model')}."
+        f"{counted(summary.models, 'model')}"
     )

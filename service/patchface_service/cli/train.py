@@ -69,6 +69,8 @@ def follow_job(client: "Client", job_id: str, as_json: bool) -> None:
     except KeyboardInterrupt:
         warn(f"The job goes on. To stop it: patchface jobs cancel {job_id}")
         raise
+    for warning in job.warnings:
+        warn(warning)
     client.gallery = job.gallery
     model = client.get_model(str(job.model))
     if as_json:

@@ -39,5 +39,6 @@ def local_weights(*, download: bool) -> "Weights":
             pull_weights(weights.folder)
         except MissingWeightsError as error:
             warn(f"Going on without them. {error}")
-        return Weights(read_settings())
+        weights = Weights(read_settings())
+    weights.check_embedding()
     return weights

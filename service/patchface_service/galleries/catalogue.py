@@ -8,18 +8,19 @@ from patchface_service.galleries import lookup
 from patchface_service.galleries.erasure.cleanup import being_erased
 from patchface_service.galleries.erasure.deletion import erase_gallery, start_afresh
 from patchface_service.galleries.live import LiveGalleries
-from patchface_service.schemas.galleries import Gallery
+from patchface_service.schemas.galleries import Fault, Gallery
 from patchface_service.storage.tables import GalleryRow
 
 
 def list_galleries(live: LiveGalleries) -> list[Gallery]:
     rows, erasing = live.poll(), being_erased(live.database)
-    return [_describe(rows[name], erasing) for name in sorted(rows)]
+    problems = live.problems()
+    return [_describe(rows[name], erasing, problems.get(name)) for name in sorted(rows)]
 
 
 def get_gallery(live: LiveGalleries, name: str) -> Gallery:
     live.poll()
-    return _describe(live.row(name), being_erased(live.database))
+    return _describe(live.row(name), being_erased(live.database), live.problems().get(name))
 
 
 def put_gallery(live: LiveGalleries, name: str, input: InputKind) -> bool:
@@ -54,7 +55,7 @@ def check_empty(gallery: GalleryRow, consequence: str) -> None:
         )
 
 
-def _describe(row: GalleryRow, erasing: Collection[str]) -> Gallery:
+def _describe(row: GalleryRow, erasing: Collection[str], problem: Fault | None) -> Gallery:
     return Gallery(
         name=row.name,
         input=row.input,
@@ -65,4 +66,5 @@ def _describe(row: GalleryRow, erasing: Collection[str]) -> Gallery:
         pinned=row.pinned,
         read_only=row.read_only,
         erasing=row.id in erasing,
+        problem=problem,
     )

@@ -12,9 +12,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.errors import PatchfaceError
+from patchface_service.galleries.catching_up import catch_up
+from patchface_service.galleries.loading import note_condition
 from patchface_service.galleries.lookup import find_gallery, read_only_error, unknown_gallery
-from patchface_service.galleries.served import Served, catch_up
-from patchface_service.schemas.galleries import DEFAULT_GALLERY
+from patchface_service.galleries.served import Served
+from patchface_service.schemas.galleries import DEFAULT_GALLERY, Fault
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow
@@ -32,7 +34,8 @@ MOST_CHANGES_BEHIND = 64
 class _Slot:
     served: Served | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
-    failed_at: float | None = None
+    failure: Fault | None = None
+    failed_at: float = 0
 
 
 class LiveGalleries:
@@ -94,13 +97,21 @@ class LiveGalleries:
                 return served
         with slot.lock:
             try:
-                slot.served, slot.failed_at = self._catch_up(row, slot.served), None
-            except Exception:
-                slot.failed_at = time.monotonic()
+                slot.served, slot.failure = self._catch_up(row, slot.served), None
+            except Exception as error:
+                slot.failure, slot.failed_at = _fault_of(error), time.monotonic()
                 if slot.served and not slot.served.has_model_of(row, self.weights.vision):
                     slot.served = None
                 raise
             return slot.served
+
+    def problems(self) -> dict[str, Fault]:
+        """By gallery: why it cannot answer here, or why a draft answers in its model's place."""
+        slots = self._slots.copy().items()
+        found = {
+            name: slot.failure or (slot.served and slot.served.problem) for name, slot in slots
+        }
+        return {name: problem for name, problem in found.items() if problem}
 
     def settle(self, name: str) -> None:
         """Return once the active model answers, so that a caller who is told of it gets it."""
@@ -119,30 +130,34 @@ class LiveGalleries:
             for name in self._slots.copy().keys() - self._rows.keys():
                 del self._slots[name]
             for name in self._rows:
-                failed_at = self._slots[name].failed_at
-                if failed_at is None or time.monotonic() - failed_at > RETRY_SECONDS:
+                slot = self._slots[name]
+                if not slot.failure or time.monotonic() - slot.failed_at > RETRY_SECONDS:
                     self._warm(name)
+                if slot.served:
+                    note_condition(self.database, slot.served)
         finally:
             self.warmed = True
 
     def _warm(self, name: str) -> None:
-        failed_before = self._slots[name].failed_at
+        failed_before = self._slots[name].failure
         try:
             self.current(name, newest_model=True)
         except PatchfaceError as error:
             # A database that is away fails no slot, and `poll` has reported it.
-            if self._slots[name].failed_at and not failed_before:
+            if self._slots[name].failure and not failed_before:
                 log.warning("A gallery cannot be served: %s", error)
 
     def _catch_up(self, row: GalleryRow, old: Served | None) -> Served:
         vision = self.weights.vision
         if old and old.has_people_of(row) and old.has_model_of(row, vision):
             return old
-        try:
-            with timing("catch_up"):
-                return catch_up(self.database, self._artifacts, vision, row.name, old)
-        except PatchfaceError:
-            # The model may have been replaced, and its file deleted, while we opened it.
-            if self.poll().get(row.name, row).model_id == row.model_id:
-                raise
-            return catch_up(self.database, self._artifacts, vision, row.name, None)
+        with timing("catch_up"):
+            return catch_up(self.database, self._artifacts, vision, row.name, old)
+
+
+def _fault_of(error: Exception) -> Fault:
+    if isinstance(error, PatchfaceError):
+        return Fault(code=error.code, detail=error.detail)
+    return Fault(
+        code="internal_error", detail="Loading it failed. The service's log has the cause."
+    )

@@ -66,7 +66,7 @@ def count_samples(gallery: GalleryRow, subject: SubjectRow, change: int) -> None
     """Note that the person gained or lost samples, so that their block is rebuilt."""
     subject.samples += change
     gallery.samples += change
-    gallery.untrained_changes += abs(change)
+    gallery.changes += abs(change)
     gallery.changed_at = time.time()
     _raise_revision(gallery, subject)
     subject.samples_revision = gallery.revision

@@ -7,19 +7,20 @@ from sqlalchemy.orm import Session
 
 from patchface.vision import Vision
 from patchface_service.errors import ConflictError, NotFoundError
+from patchface_service.galleries.active import make_active
 from patchface_service.galleries.catalogue import check_empty
 from patchface_service.galleries.erasure.deletion import erase_imported_model, start_afresh
 from patchface_service.galleries.live import LiveGalleries
+from patchface_service.galleries.loading import adopt, load_as_built
 from patchface_service.galleries.reports import people_in, record_of, relabelled
-from patchface_service.galleries.served import adopt, load_as_built
 from patchface_service.schemas.training import ModelVersion, Report
 from patchface_service.storage.artifacts import Artifacts
+from patchface_service.storage.model_files import new_model_id
 from patchface_service.storage.tables import (
     GalleryRow,
     ModelRow,
     SubjectRow,
     as_datetime,
-    new_id,
 )
 
 
@@ -45,14 +46,14 @@ def activate_model(
 ) -> ModelVersion:
     with live.reading(gallery_name) as (session, gallery):
         row = _find(live, session, gallery, model_id)
-    if row.id != gallery.model_id:
+    if loaded := row.id != gallery.model_id:
         # A model that cannot be loaded must not displace one that works.
         load_as_built(artifacts.path(row.id), vision)
     with live.changing(gallery_name) as (session, gallery):
         row = _find(live, session, gallery, model_id)
-        gallery.model_id, gallery.pinned = row.id, pin or row.imported
+        make_active(gallery, row, pinned=pin or row.imported)
         gallery.choice += 1
-        gallery.untrained_changes = gallery.revision - row.revision
+        row.damaged &= not loaded
         version = _describe(session, gallery, row)
     live.settle(gallery_name)
     return version
@@ -72,7 +73,7 @@ def delete_model(live: LiveGalleries, gallery_name: str, model_id: str) -> None:
 def model_file(live: LiveGalleries, artifacts: Artifacts, gallery_name: str, model_id: str) -> Path:
     with live.reading(gallery_name) as (session, gallery):
         row = _find(live, session, gallery, model_id)
-    if row.doomed:
+    if row.holds_erased:
         raise ConflictError(
             "model_being_erased",
             "The model holds somebody who has been deleted. Wait for the one that replaces it.",
@@ -89,20 +90,26 @@ def import_model(
     live: LiveGalleries, artifacts: Artifacts, vision: Vision, gallery_name: str, file: Path
 ) -> ModelVersion:
     """Serve an artifact from an empty gallery, or in place of the one imported before."""
-    model, _ = load_as_built(file, vision)
-    row = record_of(model, file)
-    row.id = new_id()
+    row, vector_length = _inspect(file, vision)
     with artifacts.adding(row.id, file), live.changing(gallery_name) as changed:
         session, gallery = changed
         if gallery.read_only:
             erase_imported_model(session, gallery, session.get_one(ModelRow, gallery.model_id))
         check_empty(gallery, "it cannot take an imported model")
         start_afresh(session, gallery)
-        adopt(gallery, model, row.id)
+        adopt(gallery, row, vector_length)
         row.gallery_id, row.revision = gallery.id, gallery.revision
         session.add(row)
         session.flush()
         return _describe(session, gallery, row)
+
+
+def _inspect(file: Path, vision: Vision) -> tuple[ModelRow, int | None]:
+    """The model is let go on return, since Windows cannot move a file that is mapped."""
+    model, _ = load_as_built(file, vision)
+    row = record_of(model, file)
+    row.id = new_model_id()
+    return row, model.vector_length
 
 
 def _rows(live: LiveGalleries, session: Session, gallery: GalleryRow) -> list[ModelRow]:

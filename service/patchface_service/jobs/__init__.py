@@ -1,1 +1,1 @@
-"""Training in the background: the records, the rules that start it, and the process."""
+"""Training in the background: what is due, its records, and the process that runs it."""

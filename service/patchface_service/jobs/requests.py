@@ -11,23 +11,34 @@ from patchface_service.errors import ConflictError, JobFailedError, NotFoundErro
 from patchface_service.galleries import lookup
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.jobs import lifecycle
-from patchface_service.schemas.faces import Fault
+from patchface_service.schemas.galleries import Fault
 from patchface_service.schemas.training import Job
 from patchface_service.storage.database import Database
-from patchface_service.storage.tables import GalleryRow, JobRow, as_datetime
+from patchface_service.storage.tables import UNFINISHED, GalleryRow, JobRow, as_datetime
 
 
 def request_training(
     live: LiveGalleries, gallery_name: str, method: str | None, params: Mapping[str, Any] | None
 ) -> Job:
+    """It takes the place of automatic jobs, except one that completes an erasure."""
     input = live.row(gallery_name).input
-    parse_params(default_method(input) if method is None else method, params, input)
+    method = default_method(input) if method is None else method
+    parse_params(method, params, input)
     with live.changing(gallery_name) as (session, gallery):
         lookup.check_writable(gallery)
         if not gallery.samples:
             raise lookup.nothing_enrolled(gallery.name)
-        lifecycle.cancel_unfinished(session, gallery, JobRow.reason.in_(["changes", "weights"]))
-        job = lifecycle.add_job(session, gallery, "requested", method, params or {})
+        unfinished = select(JobRow).filter_by(gallery_id=gallery.id).where(UNFINISHED)
+        jobs = session.scalars(unfinished.order_by(JobRow.created_at)).all()
+        for job in jobs:
+            if job.reason not in ("requested", "erasure"):
+                lifecycle.finish(job, "cancelled")
+        # Only the last in line will do, since the last model to be made is the one left active.
+        if jobs and _waits_to_train(jobs[-1], method, params or {}):
+            job = jobs[-1]
+            job.choice = gallery.choice
+        else:
+            job = lifecycle.add_job(session, gallery, "requested", method, params or {})
     return _describe(job, gallery)
 
 
@@ -65,8 +76,13 @@ def cancel_job(database: Database, job_id: str) -> Job:
                 raise ConflictError(
                     "job_is_erasure", "The job completes an erasure, so it must run."
                 )
-            lifecycle.finish(session, job, "cancelled")
+            lifecycle.finish(job, "cancelled")
     return _describe(job, gallery)
+
+
+def _waits_to_train(job: JobRow, method: str, params: Mapping[str, Any]) -> bool:
+    waiting = (job.status, job.reason) == ("queued", "requested")
+    return waiting and (job.method, job.params) == (method, params)
 
 
 def _find(session: Session, job_id: str) -> tuple[JobRow, GalleryRow]:
@@ -85,8 +101,9 @@ def _describe(job: JobRow, gallery: GalleryRow) -> Job:
         method=job.method,
         params=job.params,
         progress=job.progress,
-        model=job.id if job.status == "succeeded" else None,
+        model=job.model_id if job.status == "succeeded" else None,
         error=Fault.model_validate(job.error) if job.error else None,
+        warnings=job.warnings,
         created_at=as_datetime(job.created_at),
         finished_at=as_datetime(job.finished_at) if job.finished_at else None,
     )

@@ -1,11 +1,17 @@
-"""When a gallery is trained without being asked."""
+"""When a gallery is trained without being asked.
+
+What is due follows from the gallery and its active model alone. So a job that fails, is cancelled
+or is lost leaves the work due, and it is asked for again.
+"""
 
 import time
 from collections.abc import Iterator
 
-from sqlalchemy import exists, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from patchface.vision import Vision
+from patchface_service.galleries.active import has_lost_its_weights
 from patchface_service.galleries.erasure.replacement import awaits_replacement
 from patchface_service.jobs.lifecycle import add_job
 from patchface_service.schemas.training import JobReason
@@ -16,21 +22,22 @@ from patchface_service.storage.tables import UNFINISHED, GalleryRow, JobRow, Mod
 CHANGED_SHARE = 0.1
 # Every start rebuilds the people who changed since the last training, so they are kept few.
 CHANGED_SAMPLES = 200
+FIRST_PAUSE_SECONDS = 5
+TRIES_COUNT_FOR_SECONDS = 24 * 3600
 
 
-def schedule(database: Database, settings: Settings, have_weights: bool) -> None:
+def schedule(database: Database, settings: Settings, vision: Vision) -> None:
     with database.read() as session:
-        if not list(_due(session, settings, have_weights)):
+        if not list(_due(session, settings, vision)):
             return
     with database.write() as session:
-        for gallery, active, reason in list(_due(session, settings, have_weights)):
-            recipe = active if active and gallery.pinned else gallery
-            add_job(session, gallery, reason, recipe.method, recipe.params)
+        for gallery, reason in list(_due(session, settings, vision)):
+            add_job(session, gallery, reason, gallery.method, gallery.params)
 
 
 def _due(
-    session: Session, settings: Settings, have_weights: bool
-) -> Iterator[tuple[GalleryRow, ModelRow | None, JobReason]]:
+    session: Session, settings: Settings, vision: Vision
+) -> Iterator[tuple[GalleryRow, JobReason]]:
     idle = session.execute(
         select(GalleryRow, ModelRow)
         .outerjoin(ModelRow, ModelRow.id == GalleryRow.model_id)
@@ -38,33 +45,49 @@ def _due(
         .where(GalleryRow.id.not_in(select(JobRow.gallery_id).where(UNFINISHED)))
     ).all()
     for gallery, active in idle:
-        would_lose_weights = active and _needs_weights(active) and not have_weights
         if awaits_replacement(session, gallery):
-            yield gallery, active, "erasure"
-        elif not settings.auto_train or gallery.pinned or would_lose_weights:
+            yield gallery, "erasure"
             continue
-        elif _changed_enough(gallery, settings.auto_train_delay):
-            yield gallery, active, "changes"
-        elif active and have_weights and _would_gain(session, active):
-            yield gallery, active, "weights"
+        reason = _reason(gallery, active, settings, vision)
+        if reason and not _tried_too_recently(session, gallery, reason):
+            yield gallery, reason
 
 
-def _changed_enough(gallery: GalleryRow, delay: float) -> bool:
-    enough = min(CHANGED_SHARE * gallery.samples, CHANGED_SAMPLES) if gallery.model_id else 1
-    return gallery.untrained_changes >= enough and time.time() - gallery.changed_at >= delay
+def _reason(
+    gallery: GalleryRow, active: ModelRow | None, settings: Settings, vision: Vision
+) -> JobReason | None:
+    if active and has_lost_its_weights(active, vision):
+        return None
+    if active and active.damaged:
+        return "repair"
+    if gallery.pinned or not settings.auto_train:
+        return None
+    if active and _wants_other_weights(active, vision):
+        return "weights"
+    if active and active.outdated:
+        return "upgrade"
+    quiet = time.time() - gallery.changed_at >= settings.auto_train_delay
+    enough = min(CHANGED_SHARE * gallery.samples, CHANGED_SAMPLES)
+    if quiet and (active is None or gallery.changes - active.changes >= enough):
+        return "changes"
+    return None
 
 
-def _needs_weights(model: ModelRow) -> bool:
-    return model.had_weights and bool(model.detector or model.embedding)
+def _wants_other_weights(model: ModelRow, vision: Vision) -> bool:
+    detector_arrived = model.input == "photo" and not model.had_weights and not vision.notice
+    other_embedding = model.method == "ensemble" and model.embedding_at_hand != vision.embedding_id
+    return detector_arrived or (other_embedding and bool(model.embedding or vision.embedding_id))
 
 
-def _would_gain(session: Session, model: ModelRow) -> bool:
-    """From weights that arrived after it was built. That is tried once."""
-    if model.had_weights or not (model.input == "photo" or model.method == "ensemble"):
-        return False
-    tried = exists().where(
-        JobRow.gallery_id == model.gallery_id,
-        JobRow.reason == "weights",
-        JobRow.created_at > model.created_at,
-    )
-    return not session.scalar(select(tried))
+def _tried_too_recently(session: Session, gallery: GalleryRow, reason: JobReason) -> bool:
+    """Each try that leaves the work due doubles the pause, until the user changes something."""
+    since = max(gallery.changed_at, time.time() - TRIES_COUNT_FOR_SECONDS)
+    tries, last = session.execute(
+        select(func.count(), func.max(JobRow.finished_at)).where(
+            JobRow.gallery_id == gallery.id,
+            JobRow.choice == gallery.choice,
+            JobRow.reason == reason,
+            JobRow.created_at > since,
+        )
+    ).one()
+    return last is not None and time.time() - last < FIRST_PAUSE_SECONDS * 2 ** (tries - 1)

@@ -3,19 +3,18 @@
 Training runs apart so that it has its own GIL, a low priority, and memory that is given back.
 """
 
-import hashlib
 import logging
 import os
-import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from patchface_service.background import Chore
 from patchface_service.jobs import lifecycle
+from patchface_service.jobs.heartbeat import live_workers, worker_id
 from patchface_service.jobs.schedule import schedule
 from patchface_service.settings import Settings
 from patchface_service.storage.database import Database
@@ -25,11 +24,8 @@ from patchface_service.storage.weights import Weights
 log = logging.getLogger(__name__)
 FALSE_START_SECONDS = 10
 MOST_FALSE_STARTS = 6
-
-
-def worker_id(settings: Settings) -> str:
-    """The same after a restart, so that DBOS hands back this worker's jobs at once."""
-    return hashlib.sha256(os.fsencode(f"{socket.gethostname()}{settings.home}")).hexdigest()[:16]
+HAND_BACK_SECONDS = 3
+QUEUE_FAILED = 75  # The training process's exit status when DBOS fails, or runs nothing.
 
 
 class Supervisor:
@@ -42,7 +38,7 @@ class Supervisor:
         self.chore = Chore(self.supervise, 0.5)
 
     def supervise(self) -> None:
-        schedule(self._database, self._settings, self._weights.present)
+        schedule(self._database, self._settings, self._weights.vision)
         if self._process and self._process.poll() is not None:
             self._note_exit(self._reap(self._process))
         if self._process is None:
@@ -51,16 +47,9 @@ class Supervisor:
                     self._start()
 
     def stop(self) -> None:
-        """Jobs resume at the next start, and this does not count against them as a crash."""
-        if self._process is None:
-            return
-        self._reap(self._process)
-        with self._database.write() as session:
-            session.execute(
-                update(JobRow)
-                .filter_by(status="running", worker_id=worker_id(self._settings))
-                .values(status="queued", attempts=JobRow.attempts - 1)
-            )
+        """Running jobs go back in the queue."""
+        if self._process:
+            self._reap(self._process)
 
     def _start(self) -> None:
         self._started_at = time.monotonic()
@@ -83,17 +72,26 @@ class Supervisor:
     def _reap(self, process: subprocess.Popen[bytes]) -> int:
         self._process = None
         with process:
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=HAND_BACK_SECONDS)
             process.kill()
         return process.returncode
 
     def _note_exit(self, status: int) -> None:
-        if status:
+        if status == QUEUE_FAILED:
+            if self._database.discard_queue():
+                log.warning("The queue of jobs did not work, so it is being rebuilt.")
+        elif status:
             log.error("The training process ended with status %d.", status)
         early = status and time.monotonic() - self._started_at < FALSE_START_SECONDS
         self._false_starts = self._false_starts + 1 if early else 0
         if self._false_starts >= MOST_FALSE_STARTS:
             self._false_starts = 0
-            ours = (JobRow.status == "queued") | (JobRow.worker_id == worker_id(self._settings))
+            self._give_up()
+
+    def _give_up(self) -> None:
+        """DBOS cannot end a job from a process that never gets as far as running it."""
+        if live_workers(self._database) <= {worker_id(self._settings)}:
             with self._database.write() as session:
-                for job in session.scalars(select(JobRow).where(UNFINISHED, ours)).all():
-                    lifecycle.fail(session, job, lifecycle.crashed(MOST_FALSE_STARTS))
+                for job in session.scalars(select(JobRow).where(UNFINISHED)).all():
+                    lifecycle.fail(session, job, lifecycle.crashed())

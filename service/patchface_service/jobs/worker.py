@@ -1,8 +1,4 @@
-"""The training process. DBOS runs one job a gallery at a time, and resumes those that were cut off.
-
-The `jobs` table is the truth, written with the change that called for the job. This process hands
-its rows to DBOS, whose own records therefore hold nothing but ids.
-"""
+"""The training process. It ends when it is idle, and the supervisor starts another when needed."""
 
 import logging
 import os
@@ -10,119 +6,105 @@ import signal
 import sys
 import threading
 import time
+from typing import BinaryIO
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from filelock import FileLock
-from sqlalchemy import delete, select
 
+from patchface.errors import PatchfaceError
 from patchface_service.background import Chore
-from patchface_service.errors import DiskFullError, UnavailableError
-from patchface_service.jobs.supervisor import worker_id
+from patchface_service.jobs.heartbeat import HEARTBEAT_SECONDS, beat, worker_id
+from patchface_service.jobs.queue import Queue
+from patchface_service.jobs.supervisor import HAND_BACK_SECONDS, QUEUE_FAILED
 from patchface_service.jobs.training import Attempt
 from patchface_service.settings import Settings
 from patchface_service.storage.artifacts import open_artifacts
 from patchface_service.storage.database import connect
-from patchface_service.storage.tables import UNFINISHED, JobRow, WorkerRow
 from patchface_service.storage.weights import Weights
 from patchface_service.telemetry.logs import start_logging
 
-log = logging.getLogger(__name__)
-QUEUE = "training"
-JOBS_AT_ONCE = 2  # so that one gallery's long training does not hold up another's erasure
+log = logging.getLogger("patchface_service.jobs.worker")
 IDLE_SECONDS = 60
-HEARTBEAT_SECONDS = 2
-SILENT_SECONDS = 15
+RECONCILE_SECONDS = 0.1
 
 
 class Worker:
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._id = settings, worker_id(settings)
+    def __init__(self, settings: Settings, stopping: threading.Event) -> None:
+        self._settings, self._id, self._stopping = settings, worker_id(settings), stopping
         self._database = connect(settings)
         self._artifacts = open_artifacts(settings, self._database)
         self._weights = Weights(settings)
-        self._handed_over: set[str] = set()
+        self._queue = Queue(self._database, self._id, self._attempt)
+        self._attempts: set[Attempt] = set()
         self._busy_at = time.monotonic()
 
-        @DBOS.workflow(name="train")
-        def workflow(job_id: str) -> None:
-            self._see_through(job_id)
-
-        self._workflow = workflow
-
-    def work_until_idle(self) -> None:
+    def work(self) -> int:
+        """Until told to stop, or idle. Returns the exit status."""
         self._beat()
-        DBOS(
-            config={
-                "name": "patchface",
-                "system_database_url": self._database.queue_url,
-                # Fixed, so that a job survives an upgrade. The workflow has no steps to replay.
-                "application_version": "1",
-                "executor_id": self._id,
-                "log_level": "WARNING",
-            }
-        )
-        DBOS.launch()
-        DBOS.register_queue(QUEUE, worker_concurrency=JOBS_AT_ONCE, partition_concurrency=1)
-        Chore(self._hand_over, 0.1).start()
         Chore(self._beat, HEARTBEAT_SECONDS).start()
-        Chore(self._relieve_silent_workers, HEARTBEAT_SECONDS).start()
-        while time.monotonic() - self._busy_at < IDLE_SECONDS:
-            time.sleep(1)
+        try:
+            self._queue.launch()
+            while not self._stopping.wait(RECONCILE_SECONDS):
+                jobs_remain = self._reconcile()
+                if not self._attempts and time.monotonic() - self._busy_at > IDLE_SECONDS:
+                    return QUEUE_FAILED if jobs_remain else 0
+            self._queue.hand_back()
+        except Exception as error:
+            log.error("The queue of jobs failed.", exc_info=error)
+            return QUEUE_FAILED
+        return 0
 
-    def _see_through(self, job_id: str) -> None:
-        while True:
-            self._weights.refresh()
-            attempt = Attempt(self._settings, self._database, self._artifacts, job_id)
-            try:
-                return attempt.run(self._id, self._weights.vision)
-            except (UnavailableError, DiskFullError) as error:
-                log.warning("Job %s is waiting for the database: %s", job_id, error)
-                time.sleep(2)
+    def _reconcile(self) -> bool:
+        try:
+            return self._queue.reconcile()
+        except PatchfaceError:  # From our own database, which the heartbeat reports.
+            return False
 
-    def _hand_over(self) -> None:
-        with self._database.read() as session:
-            jobs = session.scalars(
-                select(JobRow).where(UNFINISHED).order_by(JobRow.created_at)
-            ).all()
-        for job in jobs:
+    def _attempt(self, job_id: str) -> None:
+        if self._stopping.is_set():
+            threading.Event().wait()  # The job has just been handed back, and we are leaving.
+        self._weights.refresh()
+        vision, keep_models = self._weights.vision, self._settings.keep_models
+        attempt = Attempt(self._database, self._artifacts, vision, keep_models, job_id)
+        self._attempts.add(attempt)
+        try:
+            attempt.run()
+        finally:
             self._busy_at = time.monotonic()
-            if job.id not in self._handed_over:
-                # DBOS ignores a workflow id that it already has.
-                with SetWorkflowID(job.id), SetEnqueueOptions(queue_partition_key=job.gallery_id):
-                    DBOS.enqueue_workflow(QUEUE, self._workflow, job.id)
-        self._handed_over = {job.id for job in jobs}
-        if any(job.status == "queued" for job in jobs):
-            DBOS.wake_queue(QUEUE)
+            self._attempts.remove(attempt)
 
     def _beat(self) -> None:
-        with self._database.write() as session:
-            session.merge(WorkerRow(id=self._id, seen_at=time.time()))
-
-    def _relieve_silent_workers(self) -> None:
-        silent = (WorkerRow.seen_at < time.time() - SILENT_SECONDS) & (WorkerRow.id != self._id)
-        with self._database.read() as session:
-            worker_ids = list(session.scalars(select(WorkerRow.id).where(silent)))
-        if worker_ids:
-            DBOS.recover_workflows(worker_ids)
-            with self._database.write() as session:
-                session.execute(delete(WorkerRow).where(silent, WorkerRow.id.in_(worker_ids)))
+        beat(self._database, self._id)
 
 
-def _exit_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
+def _take_pipe_from_parent() -> BinaryIO:
+    """On Windows, a read that waits on standard input hangs any library that inspects it."""
+    pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    return pipe
+
+
+def _exit_with_parent(pipe: BinaryIO, stopping: threading.Event) -> None:
+    pipe.read()
+    stopping.set()
+    time.sleep(HAND_BACK_SECONDS)
     os._exit(0)
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
-    settings = Settings.model_validate_json(sys.stdin.buffer.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # A signal to the whole group is the parent's to act on.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    pipe, stopping = _take_pipe_from_parent(), threading.Event()
+    settings = Settings.model_validate_json(pipe.readline())
+    threading.Thread(target=_exit_with_parent, args=[pipe, stopping], daemon=True).start()
     start_logging(settings)
-    # Two processes on one home would share a worker id, and take each other's jobs.
-    with FileLock(settings.data_folder / "worker.lock"):
-        Worker(settings).work_until_idle()
-        os._exit(0)
+    try:
+        # The process of a server that was killed may still be on its way out.
+        with FileLock(settings.data_folder / "worker.lock"):
+            os._exit(Worker(settings, stopping).work())
+    except Exception as error:
+        log.error("The training process cannot start.", exc_info=error)
+        os._exit(1)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from patchface_service.schemas.galleries import WHOLE_NUMBERS_TOO, Box, Notice, RequestBody, Text
+from patchface_service.schemas.galleries import (
+    WHOLE_NUMBERS_TOO,
+    Box,
+    Fault,
+    Notice,
+    RequestBody,
+    Text,
+)
 
 BASE64 = "In base64, bare or as a data URI"
 # Without `fail_fast`, a million bad values would make a million errors.
@@ -91,11 +98,6 @@ class Answer(BaseModel):
 
 class Identification(Answer):
     faces: list[Face] = Field(description="Largest first; empty when a photo shows none")
-
-
-class Fault(BaseModel):
-    code: str = Field(description="Stable, for programs", examples=["no_face"])
-    detail: str = Field(description="The cause and the cure")
 
 
 class BatchResult(BaseModel):

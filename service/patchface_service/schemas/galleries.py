@@ -26,6 +26,11 @@ class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Fault(BaseModel):
+    code: str = Field(description="Stable, for programs", examples=["no_face"])
+    detail: str = Field(description="The cause and the cure")
+
+
 class Box(BaseModel):
     """In pixels of the upright upload."""
 
@@ -58,6 +63,10 @@ class Gallery(BaseModel):
     pinned: bool = Field(description="Automatic training leaves a pinned model active")
     read_only: bool = Field(description="It serves an imported model, which has no samples")
     erasing: bool = Field(description="Deleted data is still being removed from the disk")
+    problem: Fault | None = Field(
+        default=None,
+        description="Why it cannot answer, or why a draft answers in its model's place",
+    )
 
 
 class GalleryList(BaseModel):

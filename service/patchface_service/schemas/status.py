@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from patchface_service.schemas.faces import Fault
+from patchface_service.schemas.galleries import Fault
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
 

@@ -5,11 +5,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from patchface_service.schemas.faces import Fault
-from patchface_service.schemas.galleries import InputKind, RequestBody
+from patchface_service.schemas.galleries import Fault, InputKind, RequestBody
 
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
-JobReason = Literal["requested", "changes", "erasure", "weights"]
+JobReason = Literal["requested", "changes", "erasure", "weights", "upgrade", "repair"]
 
 
 class TrainRequest(RequestBody):
@@ -29,6 +28,7 @@ class Job(BaseModel):
     progress: float = Field(description="0 to 1")
     model: str | None = Field(description="The new model's id, once it has succeeded")
     error: Fault | None
+    warnings: list[str] = Field(default=[], description="What to look into, once it has succeeded")
     created_at: datetime
     finished_at: datetime | None
 

@@ -8,6 +8,7 @@ import platform
 import signal
 import socket
 import threading
+from contextlib import nullcontext
 
 import uvicorn
 from threadpoolctl import threadpool_limits
@@ -17,6 +18,7 @@ from patchface_service.guards.protocol import BoundedHeaders
 from patchface_service.server.app import create_app
 from patchface_service.server.startup import open_service, running
 from patchface_service.settings import Settings
+from patchface_service.storage.home import claiming_home
 from patchface_service.telemetry.logs import start_logging
 
 log = logging.getLogger(__name__)
@@ -31,7 +33,8 @@ def serve(settings: Settings) -> None:
     if platform.libc_ver()[0] == "glibc":
         # With a heap for each thread, each in turn grows to the size of a model update.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-    with _listen(settings) as listener:
+    claim = claiming_home(settings) if settings.run_jobs else nullcontext()
+    with claim, _listen(settings) as listener:
         app = create_app(settings)
         if first := app.state.service.keys.create_first():
             print(f"Admin API key, shown only this once: {first.key}", flush=True)
@@ -62,7 +65,7 @@ def work(settings: Settings) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    with running(open_service(settings), serving=False):
+    with claiming_home(settings), running(open_service(settings), serving=False):
         log.info("Waiting for jobs.")
         stop.wait()
 

@@ -10,15 +10,13 @@ from patchface_service.api.service import Service
 from patchface_service.background import Chore
 from patchface_service.galleries.erasure.cleanup import Cleaner
 from patchface_service.galleries.live import LiveGalleries
+from patchface_service.galleries.loading import serve_file
 from patchface_service.galleries.lookup import ensure_default
-from patchface_service.galleries.served import serve_file
 from patchface_service.galleries.uploads import Limits
 from patchface_service.guards.keys import Keyring
 from patchface_service.jobs.supervisor import Supervisor
 from patchface_service.settings import Settings
-from patchface_service.storage.artifacts import open_artifacts
-from patchface_service.storage.database import connect
-from patchface_service.storage.migrations import migrate
+from patchface_service.storage.home import open_storage
 from patchface_service.storage.weights import Weights
 
 log = logging.getLogger(__name__)
@@ -26,12 +24,11 @@ log = logging.getLogger(__name__)
 
 def open_service(settings: Settings) -> Service:
     weights = Weights(settings)
+    weights.check_embedding()
     file_model = serve_file(settings.model, weights) if settings.model else None
-    database = connect(settings)
-    migrate(database)
+    database, artifacts = open_storage(settings)
     with database.write() as session:
         ensure_default(session)
-    artifacts = open_artifacts(settings, database)
     return Service(
         settings=settings,
         limits=Limits(settings.max_name_length, settings.max_top_k),

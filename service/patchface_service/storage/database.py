@@ -12,12 +12,13 @@ from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
-from patchface_service.errors import DiskFullError, UnavailableError
+from patchface_service.errors import DamagedDatabaseError, DiskFullError, UnavailableError
 from patchface_service.settings import Settings
 from patchface_service.storage.files import private_folder, reporting_full_disk
 from patchface_service.storage.tables import SQLITE_PAGE_BYTES
 
 FULL_DISK_CODES = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"}
+DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 BUSY_MILLISECONDS = 30_000
 SQLITE_FILE = "patchface.db"
 
@@ -47,6 +48,10 @@ class Database(ABC):
     def scrub(self) -> bool:
         """Remove what deleted rows have left in the files. False means: try again later."""
 
+    def discard_queue(self) -> bool:
+        """Delete DBOS's records, if they are in a file of their own. No worker may be running."""
+        return False
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -62,7 +67,8 @@ class SqliteDatabase(Database):
         path.touch(mode=0o600)
         # Parameters hold names and faces, which must stay out of tracebacks.
         self.engine = create_engine(_sqlite_url(path), hide_parameters=True, max_overflow=-1)
-        self.queue_url = _sqlite_url(path.with_name("queue.db")).render_as_string()
+        self._queue_file = path.with_name("queue.db")
+        self.queue_url = _sqlite_url(self._queue_file).render_as_string()
         self._thread_lock = threading.Lock()
         self._process_lock = FileLock(path.with_suffix(".lock"), mode=0o600)
         event.listen(self.engine, "connect", _configure_sqlite)
@@ -78,6 +84,11 @@ class SqliteDatabase(Database):
                 return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             finally:
                 connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_MILLISECONDS}")
+
+    def discard_queue(self) -> bool:
+        for file in sqlite_files(self._queue_file):
+            file.unlink(missing_ok=True)
+        return True
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -126,6 +137,11 @@ def connect(settings: Settings) -> Database:
     return SqliteDatabase(folder / SQLITE_FILE)
 
 
+def sqlite_files(path: Path) -> list[Path]:
+    """A database's file comes last, so that its logs never outlive it."""
+    return [path.with_name(path.name + ending) for ending in ("-wal", "-shm", "-journal", "")]
+
+
 def _sqlite_url(path: Path) -> URL:
     return URL.create("sqlite", database=str(path))
 
@@ -143,11 +159,15 @@ def _plain_errors() -> Iterator[None]:
     try:
         with reporting_full_disk():
             yield
-    except (exc.OperationalError, exc.TimeoutError) as error:
+    except (exc.DatabaseError, exc.TimeoutError) as error:
         cause = getattr(error, "orig", error)
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
         if code in FULL_DISK_CODES:
             raise DiskFullError from error
+        if str(code).startswith(DAMAGE_CODES):
+            raise DamagedDatabaseError from error
+        if not isinstance(error, exc.OperationalError | exc.TimeoutError):
+            raise
         raise UnavailableError(
             "database_unavailable",
             f"The database is not answering ({code or 'no connection'}). Try again shortly.",

@@ -68,9 +68,9 @@ class GalleryRow(Table):
     pinned: Mapped[Flag]
     read_only: Mapped[Flag]
     choice: Mapped[Counter]  # raised by each activation, which outranks the jobs before it
-    method: Mapped[str | None]  # with `params`: the last training asked for that succeeded
+    method: Mapped[str | None]  # with `params`: the recipe of the model that was last active
     params: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    untrained_changes: Mapped[Counter]
+    changes: Mapped[Counter]  # samples enrolled, moved or erased, ever
     changed_at: Mapped[Timestamp]
 
 
@@ -115,15 +115,20 @@ class ModelRow(Table):
 
     id: Mapped[Id]
     gallery_id: Mapped[GalleryId] = mapped_column(index=True)
-    revision: Mapped[int]
+    revision: Mapped[int]  # with `changes`: the gallery's, when its samples were read
+    changes: Mapped[Counter]
     method: Mapped[str]
-    params: Mapped[dict[str, Any]]
+    params: Mapped[dict[str, Any]]  # all of them, defaults included
+    asked_params: Mapped[dict[str, Any]] = mapped_column(default=dict)
     input: Mapped[InputKind]
     detector: Mapped[str | None]
     embedding: Mapped[str | None]
+    embedding_at_hand: Mapped[str | None]  # its id, whether or not the method used it
     had_weights: Mapped[Flag]  # they were at hand, whether or not the method used them
     imported: Mapped[Flag]
-    doomed: Mapped[Flag]  # built from a sample that has since been erased
+    holds_erased: Mapped[Flag]  # built from a sample that has since been erased
+    damaged: Mapped[Flag]  # its file could not be loaded
+    outdated: Mapped[Flag]  # from an earlier release, and this one would train it better
     size_bytes: Mapped[int]
     created_at: Mapped[Timestamp]
     padding: Mapped[Padding] = mapped_column(deferred=True)
@@ -131,7 +136,7 @@ class ModelRow(Table):
 
 
 class ArtifactRow(Table):
-    """A file that the service wrote. Once no model has its id, and it is not held, it goes."""
+    """A file that the service wrote. It goes once no model or job has its id, unless it is held."""
 
     __tablename__ = "artifacts"
 
@@ -150,9 +155,11 @@ class ErasureRow(Table):
 
 
 class JobRow(Table):
+    """A training that was called for, and how it ended. DBOS decides when and where it runs."""
+
     __tablename__ = "jobs"
 
-    id: Mapped[Id]  # also the id of its DBOS workflow, and of the model that it makes
+    id: Mapped[Id]  # also the id of its DBOS workflow
     gallery_id: Mapped[GalleryId] = mapped_column(index=True)
     status: Mapped[JobStatus] = mapped_column(default="queued", index=True)
     reason: Mapped[JobReason]
@@ -160,11 +167,12 @@ class JobRow(Table):
     params: Mapped[dict[str, Any]]
     choice: Mapped[int]  # the gallery's, when the job was made
     progress: Mapped[float] = mapped_column(default=0.0)
-    attempts: Mapped[Counter]
-    worker_id: Mapped[str | None]
+    # Each attempt names a model of its own, and only the latest attempt may publish.
+    model_id: Mapped[str | None]
     revision: Mapped[int | None]  # that it is training on
-    overtaken: Mapped[Flag]  # one of its samples has been erased since it read them
+    holds_erased: Mapped[Flag]  # one of its samples has been erased since it read them
     error: Mapped[dict[str, Any] | None]  # code, detail and status
+    warnings: Mapped[list[str]] = mapped_column(JSON, default=list)  # They hold no names.
     created_at: Mapped[Timestamp]
     finished_at: Mapped[float | None]
 

@@ -1,7 +1,9 @@
-"""Keeps a `Vision` in step with the weight files, which may arrive or vanish while we serve."""
+"""Keeps a `Vision` in step with the weight files, which may arrive, change or vanish."""
 
 import logging
 import threading
+from contextlib import suppress
+from pathlib import Path
 
 from patchface.errors import PatchfaceError
 from patchface.vision import ImageLimits, Vision, open_vision
@@ -18,17 +20,30 @@ class Weights:
         self.folder = settings.weights or default_weights_folder()
         self.downloadable = settings.weights is None
         self._limits = ImageLimits(settings.max_pixels, settings.max_faces)
+        self.embedding = settings.embedding
+        self._embedding_stamp = _stamp(self.embedding)
         one_thread_an_image()
-        self.vision = open_vision(self.folder, limits=self._limits)
+        self.vision = self._open()
         self._warmed: Vision | None = None
 
     @property
     def present(self) -> bool:
         return self.vision.notice is None
 
+    def check_embedding(self) -> None:
+        """A file of the user's that will not do is refused at the start, not at a request."""
+        if self.embedding:
+            self.warm()
+
     def refresh(self) -> None:
+        if (stamp := _stamp(self.embedding)) != self._embedding_stamp:
+            self._embedding_stamp = stamp
+            vision = self._open()
+            vision.warm()  # The network that is loaded stays, unless the new one works.
+            self.vision = vision
+            log.warning("The embedding's file has changed.")
         if has_weights(self.folder) != self.present:
-            self.vision = open_vision(self.folder, limits=self._limits)
+            self.vision = self._open()
             log.warning(self.vision.notice or "The weight files have arrived.")
 
     def warm(self) -> None:
@@ -49,3 +64,13 @@ class Weights:
             if stop.wait(delay):
                 return
             delay *= 2
+
+    def _open(self) -> Vision:
+        return open_vision(self.folder, self.embedding, self._limits)
+
+
+def _stamp(file: Path | None) -> tuple[int, int] | None:
+    with suppress(OSError):
+        if status := file and file.stat():
+            return status.st_mtime_ns, status.st_size
+    return None

@@ -3,6 +3,7 @@ import stat
 import pytest
 
 from patchface.errors import InputError
+from patchface_service.galleries.backup import Summary
 from patchface_service.server import backup, restore
 from tests.support.faces import generated_face
 from tests.support.service import (
@@ -25,7 +26,9 @@ def test_a_backup_answers_alike_in_a_new_home(crops, home, no_weights, tmp_path)
     enrol(crops, "late", generated_face(8))
     saved = backup(settings_for(home, no_weights), tmp_path / "backup")
     assert stat.S_IMODE((tmp_path / "backup").stat().st_mode) == 0o600
-    assert restore(settings_for(tmp_path / "new", no_weights), tmp_path / "backup") == saved
+    assert (
+        restore(settings_for(tmp_path / "new", no_weights), tmp_path / "backup").restored == saved
+    )
     with in_process(tmp_path / "new", no_weights) as http:
         http.params = crops.params
         for route, sent in [
@@ -54,7 +57,8 @@ def test_restoring_over_a_live_service_replays_later_erasures(crops, home, no_we
     wait_for_erasure(crops)
     assert "enrolled-later" in ranked(crops, generated_face(8))
 
-    restore(settings, tmp_path / "backup")
+    erased_again = restore(settings, tmp_path / "backup").erased_again
+    assert erased_again == Summary(galleries=1, people=2, samples=3, models=1)
     assert (gallery_state(crops)["people"], gallery_state(crops)["samples"]) == (4, 11)
     assert sorted(ranked(crops, generated_face(8))) == [f"person-{n}" for n in range(4)]
     assert crops.get("/galleries/short-lived").status_code == 404

@@ -1,9 +1,13 @@
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from patchface.errors import ArtifactError
 from patchface.models import training
 from patchface.models.artifact import save_model
+from patchface_service.storage.files import move_durably
 from tests.support.faces import generated_face, generated_gallery
 from tests.support.service import (
     enrol,
@@ -113,3 +117,17 @@ def test_a_model_file_stands_in_for_the_default_gallery(tmp_path, no_weights, of
         assert ranked(http, generated_face(8)) == ["ada"]
     with pytest.raises(ArtifactError), in_process(tmp_path, no_weights, model=__file__):
         pass
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_import_moves_no_mapped_file(new_gallery, offline_model, monkeypatch):
+    """Windows would refuse to."""
+    mapped = []
+
+    def move(source, target):
+        mapped.append(str(source) in Path("/proc/self/maps").read_text())
+        move_durably(source, target)
+
+    monkeypatch.setattr("patchface_service.storage.artifacts.move_durably", move)
+    ok(new_gallery("crop").post("/models", content=offline_model.read_bytes()))
+    assert mapped == [False]

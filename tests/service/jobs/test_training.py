@@ -1,18 +1,21 @@
 """Jobs are run by hand here, so that a test can act at an exact moment of the training."""
 
+import numpy as np
 import pytest
+from sqlalchemy import update
 
 from patchface.errors import InputError
-from patchface_service.galleries.erasure.cleanup import Cleaner
-from patchface_service.jobs import training
-from patchface_service.jobs.schedule import schedule
+from patchface_service.jobs import lifecycle, training
+from patchface_service.storage.tables import SampleRow
 from tests.support.faces import generated_face
+from tests.support.jobs import ask, clean, due, run
 from tests.support.service import (
     enrol,
     files_holding,
     gallery_state,
     in_process,
     ok,
+    parts,
     ranked,
     refusal,
 )
@@ -22,40 +25,6 @@ from tests.support.service import (
 def app_client(tmp_path, no_weights):
     with in_process(tmp_path, no_weights, run_jobs=False) as client:
         yield client
-
-
-def ask(http, **params):
-    return ok(http.post("/train", json={"method": "nn", "params": params}))
-
-
-def run(http, job, meanwhile=lambda: None):
-    """`meanwhile` happens once, after the samples have been read."""
-    service, real_train, pending = http.app.state.service, training.train, [meanwhile]
-
-    def interrupted_train(*arguments, **options):
-        if pending:
-            pending.pop()()
-        return real_train(*arguments, **options)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(training, "train", interrupted_train)
-        attempt = training.Attempt(service.settings, service.database, service.artifacts, job["id"])
-        attempt.run("test", service.weights.vision)
-    return ok(http.get(f"/jobs/{job['id']}"))
-
-
-def due(http, **settings):
-    """The job that starts by itself, if any."""
-    service = http.app.state.service
-    settings = {"auto_train": True, "auto_train_delay": 0} | settings
-    schedule(service.database, service.settings.model_copy(update=settings), have_weights=False)
-    return next((job for job in ok(http.get("/jobs"))["jobs"] if job["status"] == "queued"), None)
-
-
-def clean(http):
-    service = http.app.state.service
-    for _ in range(3):
-        Cleaner(service.database, service.artifacts).clean()
 
 
 def test_an_erasure_during_training_starts_it_over(crops, tmp_path):
@@ -116,34 +85,65 @@ def test_a_failed_job_gives_its_cause_and_keeps_the_active_model(crops):
     assert refusal(crops.post(f"/jobs/{failed['id']}/cancel")) == (409, "job_finished")
 
 
-def test_automatic_training_waits_for_enough_change_and_repeats_the_last_request(crops):
-    assert due(crops, auto_train=False) is due(crops, auto_train_delay=3600) is None
-    superseded = due(crops)
-    run(crops, ask(crops, seed=7))
-    assert run(crops, superseded)["status"] == "cancelled"
-    enrol(crops, "person-0", generated_face(0, 5))
-    assert due(crops) is None
-    enrol(crops, "person-0", generated_face(0, 6))
-    job = run(crops, due(crops))
-    assert (job["reason"], job["method"], job["params"]) == ("changes", "nn", {"seed": 7})
-    assert (gallery_state(crops)["model"], due(crops)) == (job["model"], None)
+def test_only_the_latest_attempt_publishes(crops, tmp_path):
+    job, later = ask(crops), {}
+    ended = run(crops, job, lambda: later.update(run(crops, job)))
+    assert ended == later
+    assert [file.stem for file in tmp_path.rglob("*.joblib")] == [later["model"]]
 
 
-def test_automatic_training_never_overrides_a_choice(crops):
-    chosen = run(crops, ask(crops))["model"]
-    enrol(crops, "ada", generated_face(8, 0), generated_face(8, 1))
-    run(crops, due(crops), lambda: ok(crops.post(f"/models/{chosen}/activate")))
-    assert (gallery_state(crops)["model"], due(crops)) == (chosen, None)
-    ok(crops.post(f"/models/{chosen}/activate", params={"pin": False}))
-    assert due(crops)["reason"] == "changes"
+def test_an_emptied_gallery_has_no_model_to_activate(new_gallery, tmp_path):
+    http = new_gallery("crop")
+    enrol(http, "the-only-one", generated_face(0))
+    model = run(http, ask(http))["model"]
+    ok(http.delete("/subjects/the-only-one"))
+    assert refusal(http.post(f"/models/{model}/activate")) == (404, "unknown_model")
+    clean(http)
+    assert (files_holding(tmp_path, "the-only-one"), gallery_state(http)["erasing"]) == ([], False)
 
 
-def test_a_job_that_dies_in_every_attempt_ends_as_failed(crops):
-    def die():
-        raise SystemExit
+def test_the_same_training_asked_for_twice_is_one_job(crops):
+    first, while_running = ask(crops, seed=1), {}
+    assert ask(crops, seed=1) == first
+    run(crops, first, lambda: while_running.update(ask(crops, seed=1)))
+    other, again = ask(crops, seed=2), ask(crops, seed=1)
+    assert len({job["id"] for job in (first, while_running, other, again)}) == 4
 
-    job = ask(crops)
-    for _ in range(training.MOST_ATTEMPTS):
-        with pytest.raises(SystemExit):
-            run(crops, job, die)
-    assert run(crops, job)["error"]["code"] == "job_crashed"
+
+def test_a_repeated_request_outranks_an_activation_between_the_two(crops):
+    old, job = run(crops, ask(crops))["model"], ask(crops)
+    ok(crops.post(f"/models/{old}/activate"))
+    assert ask(crops)["id"] == job["id"]
+    assert run(crops, job)["model"] == gallery_state(crops)["model"]
+
+
+def test_old_finished_jobs_are_pruned(crops, monkeypatch):
+    monkeypatch.setattr(lifecycle, "KEPT_JOBS", 2)
+    waiting = ask(crops, seed=1)["id"]
+    ended = [run(crops, ask(crops))["id"] for _ in range(4)]
+    assert [job["id"] for job in ok(crops.get("/jobs"))["jobs"]] == [*ended[:0:-1], waiting]
+
+
+@pytest.mark.parametrize("input", ["crop", "vector"])
+def test_a_damaged_stored_sample_is_named_and_left_out(new_gallery, input):
+    def send(route, person, shot, **query):
+        if input == "crop":
+            return ok(http.post(route, params=query, files=parts(generated_face(person, shot))))
+        vector = np.eye(8)[person] + np.random.default_rng(shot).normal(0, 0.05, 8)
+        return ok(http.post(route, params=query, json={"vector": vector.tolist()}))
+
+    http = new_gallery(input)
+    ids = [
+        send("/enroll", person, shot, subject=f"person-{person}")["samples"][0]["id"]
+        for person, shot in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0)]
+    ]
+    damaged = [ids[0], ids[4]]
+    with http.app.state.service.database.write() as session:
+        session.execute(update(SampleRow).where(SampleRow.id.in_(damaged)).values(data=b"junk" * 8))
+
+    job = run(http, ask(http))
+    assert [sum(id in warning for warning in job["warnings"]) for id in ids] == [1, 0, 0, 0, 1]
+    assert ok(http.get(f"/models/{job['model']}"))["report"]["samples"] == 3
+    send("/enroll", 0, 2, subject="person-0")
+    assert send("/identify", 0, 9)["faces"][0]["candidates"][0]["subject"] == "person-0"
+    ok(http.delete(f"/samples/{damaged[0]}"))

@@ -1,4 +1,4 @@
-"""The last step of erasure: delete the doomed models and their files, and scrub the database."""
+"""The last step of erasure: delete the marked models and their files, and scrub the database."""
 
 from sqlalchemy import delete, select, update
 
@@ -7,12 +7,14 @@ from patchface_service.storage.database import Database
 from patchface_service.storage.tables import UNFINISHED, ErasureRow, GalleryRow, JobRow, ModelRow
 
 ERASURES_AT_ONCE = 5000
-# A doomed model serves, masked, until its replacement is active.
+# A marked model serves, masked, until its replacement is active.
 AWAITING_MODEL = (
-    select(GalleryRow.id).join(ModelRow, ModelRow.id == GalleryRow.model_id).where(ModelRow.doomed)
+    select(GalleryRow.id)
+    .join(ModelRow, ModelRow.id == GalleryRow.model_id)
+    .where(ModelRow.holds_erased)
 )
-AWAITING_JOB = select(JobRow.gallery_id).where(UNFINISHED, JobRow.overtaken)
-REPLACED = ModelRow.doomed & ModelRow.gallery_id.not_in(AWAITING_MODEL)
+AWAITING_JOB = select(JobRow.gallery_id).where(UNFINISHED, JobRow.holds_erased)
+REPLACED = ModelRow.holds_erased & ModelRow.gallery_id.not_in(AWAITING_MODEL)
 FINISHABLE = (
     select(ErasureRow.id)
     .filter_by(done=False)
@@ -25,6 +27,7 @@ class Cleaner:
     def __init__(self, database: Database, artifacts: Artifacts) -> None:
         self._database, self._artifacts = database, artifacts
         self._scrubbed: set[str] = set()
+        self._swept = False
 
     def clean(self) -> None:
         with self._database.read() as session:
@@ -36,6 +39,9 @@ class Cleaner:
         if any_replaced:
             with self._database.write() as session:
                 session.execute(delete(ModelRow).where(REPLACED))
+        if finishable or not self._swept:
+            self._artifacts.list_strays_for_deletion()
+            self._swept = True
         self._artifacts.delete_unused()
         if finished := self._scrubbed.intersection(finishable):
             with self._database.write() as session:

@@ -1,18 +1,17 @@
-"""The first step of erasure, in the caller's transaction: delete the rows and doom the models."""
+"""The first step of erasure, in the caller's transaction: delete the rows and mark the models."""
 
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from patchface_service.galleries import people
 from patchface_service.schemas.galleries import DEFAULT_GALLERY
 from patchface_service.storage.tables import (
-    PRESENT,
     UNFINISHED,
-    ArtifactRow,
+    ApiKeyRow,
     ErasureRow,
     GalleryRow,
     JobRow,
@@ -27,7 +26,7 @@ def erase_samples(session: Session, gallery: GalleryRow, samples: Sequence[Sampl
     """A person goes with their last sample."""
     if not samples:
         return
-    _doom_what_was_built(session, gallery, since=min(sample.revision for sample in samples))
+    _mark_what_was_built(session, gallery, since=min(sample.revision for sample in samples))
     lost = defaultdict[str, int](int)
     for sample in samples:
         lost[sample.subject_id] += 1
@@ -53,61 +52,46 @@ def erase_subject(session: Session, gallery: GalleryRow, subject: SubjectRow) ->
 
 def erase_imported_model(session: Session, gallery: GalleryRow, model: ModelRow) -> None:
     _record(session, gallery, model.id)
-    session.delete(model)
     gallery.people = 0
     start_afresh(session, gallery)
 
 
 def erase_gallery(session: Session, gallery: GalleryRow) -> None:
-    """The default gallery comes back at once, empty."""
+    """The default gallery stays, empty. Any other takes its keys with it."""
     _record(session, gallery, gallery.id)
     session.delete(gallery)
     session.flush()
     if gallery.name == DEFAULT_GALLERY:
         session.add(GalleryRow(name=gallery.name, input=gallery.input))
+    else:
+        revoke_keys_of(session, gallery.name)
 
 
-def replay_erasures(session: Session) -> None:
-    """Erase again whatever a restore has brought back."""
-    erased = select(ErasureRow.id)
-    for gallery in session.scalars(select(GalleryRow).where(GalleryRow.id.in_(erased))).all():
-        erase_gallery(session, gallery)
-    for gallery in session.scalars(select(GalleryRow)).all():
-        subjects = select(SubjectRow).filter_by(gallery_id=gallery.id).where(PRESENT)
-        for subject in session.scalars(subjects.where(SubjectRow.id.in_(erased))).all():
-            erase_subject(session, gallery, subject)
-        samples = select(SampleRow).filter_by(gallery_id=gallery.id)
-        erase_samples(
-            session, gallery, session.scalars(samples.where(SampleRow.id.in_(erased))).all()
-        )
-        models = select(ModelRow).filter_by(gallery_id=gallery.id)
-        for model in session.scalars(models.where(ModelRow.id.in_(erased))).all():
-            erase_imported_model(session, gallery, model)
+def revoke_keys_of(session: Session, gallery_name: str) -> None:
+    """Or they would open the next gallery of that name."""
+    session.execute(delete(ApiKeyRow).filter_by(gallery=gallery_name))
 
 
 def start_afresh(session: Session, gallery: GalleryRow) -> None:
     """For a gallery without samples: no model, job or vector length applies to it any more."""
-    jobs = select(JobRow.id).where(JobRow.gallery_id == gallery.id, UNFINISHED)
-    session.execute(update(ArtifactRow).where(ArtifactRow.id.in_(jobs)).values(held_until=0))
-    cancelled = update(JobRow).values(status="cancelled", finished_at=time.time())
-    session.execute(cancelled.where(JobRow.id.in_(jobs)))
+    jobs = update(JobRow).where(JobRow.gallery_id == gallery.id, UNFINISHED)
+    session.execute(jobs.values(status="cancelled", finished_at=time.time()))
+    session.execute(delete(ModelRow).filter_by(gallery_id=gallery.id))
     gallery.model_id = gallery.vector_length = None
     gallery.pinned = gallery.read_only = False
     gallery.epoch = new_id()
 
 
-def _doom_what_was_built(session: Session, gallery: GalleryRow, since: int) -> None:
+def _mark_what_was_built(session: Session, gallery: GalleryRow, since: int) -> None:
     session.execute(
         update(ModelRow)
         .where(ModelRow.gallery_id == gallery.id, ModelRow.revision >= since)
-        .values(doomed=True)
+        .values(holds_erased=True)
     )
     session.execute(
         update(JobRow)
-        .where(
-            JobRow.gallery_id == gallery.id, JobRow.status == "running", JobRow.revision >= since
-        )
-        .values(overtaken=True)
+        .where(JobRow.gallery_id == gallery.id, UNFINISHED, JobRow.revision >= since)
+        .values(holds_erased=True)
     )
 
 

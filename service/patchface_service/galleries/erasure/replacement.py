@@ -2,12 +2,13 @@
 
 from sqlalchemy.orm import Session
 
-from patchface_service.storage.tables import GalleryRow, ModelRow
+from patchface_service.galleries.active import active_model
+from patchface_service.storage.tables import GalleryRow
 
 
 def awaits_replacement(session: Session, gallery: GalleryRow) -> bool:
-    active = session.get(ModelRow, gallery.model_id) if gallery.model_id else None
-    return active is not None and active.doomed
+    active = active_model(session, gallery)
+    return active is not None and active.holds_erased
 
 
 def give_up_replacing(gallery: GalleryRow) -> None:

@@ -1,0 +1,91 @@
+"""Brings a served gallery up to today's people and model."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from patchface.errors import ArtifactError, LimitError, MissingWeightsError
+from patchface.models.model import Model
+from patchface.models.training import draft
+from patchface.vision import Vision
+from patchface_service.galleries.active import active_model
+from patchface_service.galleries.loading import open_model, why_a_draft_answers
+from patchface_service.galleries.lookup import find_gallery
+from patchface_service.galleries.samples import load_samples, sample_ids_since, subjects_since
+from patchface_service.galleries.served import DRAFT_ID, Served
+from patchface_service.storage.artifacts import Artifacts
+from patchface_service.storage.database import Database
+from patchface_service.storage.tables import GalleryRow, SubjectRow
+
+log = logging.getLogger(__name__)
+PEOPLE_AT_ONCE = 500
+# A draft takes its geometry from its first samples, so a small one is redone as it doubles.
+REDRAFT_UP_TO = 256
+
+
+def catch_up(
+    database: Database, artifacts: Artifacts, available: Vision, name: str, old: Served | None
+) -> Served:
+    """With the same model as `old`, the work is only that of the people who changed."""
+    with database.read() as session:
+        gallery = find_gallery(session, name)
+        record = active_model(session, gallery)
+        if old and (not old.has_model_of(gallery, available) or _needs_new_draft(old, gallery)):
+            old = None
+        subjects = subjects_since(session, gallery, old.revision if old else 0)
+        built_at = old.revision if old else record.revision if record else 0
+        changed = sample_ids_since(session, gallery, built_at)
+
+    names, ids = _with_names(old, subjects)
+    try:
+        served = old or open_model(artifacts, available, gallery, record)
+        if gallery.read_only:
+            return replace(served, gallery=gallery, revision=gallery.revision)
+        model = _updated(database, served, changed)
+    except (ArtifactError, LimitError, MissingWeightsError) as error:
+        if record is None:
+            raise
+        with database.read() as session:
+            replaced = find_gallery(session, name).model_id != gallery.model_id
+            everyone = sample_ids_since(session, gallery, 0)
+        if replaced:  # and its file deleted, while we opened it
+            return catch_up(database, artifacts, available, name, None)
+        problem = why_a_draft_answers(error, record, available)
+        log.warning(problem.detail)
+        served = Served(gallery, available, available, problem=problem)
+        model = _updated(database, served, {id: everyone.get(id, []) for id in names})
+    return replace(
+        served, gallery=gallery, model=model, revision=gallery.revision, names=names, ids=ids
+    )
+
+
+def _with_names(
+    old: Served | None, changed: Sequence[SubjectRow]
+) -> tuple[dict[str, str], dict[str, str]]:
+    names, ids = (old.names.copy(), old.ids.copy()) if old else ({}, {})
+    for subject in changed:
+        if subject.id in names:
+            del ids[names.pop(subject.id)]
+    for subject in changed:
+        if subject.name is not None:
+            names[subject.id], ids[subject.name] = subject.name, subject.id
+    return names, ids
+
+
+def _needs_new_draft(old: Served, gallery: GalleryRow) -> bool:
+    if old.model_id != DRAFT_ID or old.model is None:
+        return False
+    return 2 * old.model.report.samples <= gallery.samples <= REDRAFT_UP_TO
+
+
+def _updated(database: Database, served: Served, changed: dict[str, list[str]]) -> Model | None:
+    model, input, people = served.model, served.gallery.input, list(changed.items())
+    for start in range(0, len(people), PEOPLE_AT_ONCE):
+        batch = dict(people[start : start + PEOPLE_AT_ONCE])
+        loaded, _ = load_samples(database, served.vision, input, batch)
+        changes = {subject_id: list(samples.values()) for subject_id, samples in loaded.items()}
+        if model:
+            model = model.updated(changes)
+        elif any(changes.values()):
+            model = draft(changes, input=input, vision=served.vision)
+    return model

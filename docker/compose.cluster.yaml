@@ -23,6 +23,9 @@ x-patchface: &patchface
       condition: service_healthy
     store-proxy:
       condition: service_started
+  # The home is only a cache here. The image's own volume would outlive the container, with its
+  # copies of models, where no erasure reaches.
+  tmpfs: ["/data:uid=10001,mode=0700"]
   init: true
   restart: unless-stopped
   stop_grace_period: 30s

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
-from tests.support.cluster import postgres, seaweedfs
+from patchface_service.storage.model_files import new_model_id
+from tests.support.cluster import PREFIX, PREFIX_CREDENTIALS, postgres, seaweedfs
 from tests.support.faces import generated_face, generated_gallery
 from tests.support.service import (
     ServerProcess,
@@ -129,6 +130,7 @@ def test_erasure_leaves_nothing_in_the_bucket_the_caches_or_the_tables(cluster):
     assert name.encode() in cluster.bucket.contents()[model]
     assert files_holding(cluster.homes / "two", name)
 
+    cluster.bucket.files.pipe_file(f"{cluster.bucket.url}/{new_model_id()}.joblib", name.encode())
     ok(one.delete(f"/subjects/{name}"))
     wait_for_erasure(one)
 
@@ -138,6 +140,18 @@ def test_erasure_leaves_nothing_in_the_bucket_the_caches_or_the_tables(cluster):
     assert not [key for key, content in objects.items() if name.encode() in content]
     eventually(lambda: not files_holding(cluster.homes, name, stored), seconds=10)
     assert ranked(cluster.two, probe(0))[0] == "person-0"
+
+
+def test_credentials_for_one_prefix_store_and_erase_models(cluster, tmp_path, no_weights):
+    store = {"artifact_url": f"s3://{PREFIX}", "env": cluster.bucket.env | PREFIX_CREDENTIALS}
+    with ServerProcess(tmp_path / "home", no_weights, **store) as server:
+        enrol_crops(server.http, {"ada": shots(0)})
+        model = train(server.http, "nn")["model"]
+        assert ok(ask(server.http))["model"] == model
+        assert model in cluster.bucket.contents()
+        ok(server.http.delete("/subjects/ada"))
+        wait_for_erasure(server.http)
+    assert model not in cluster.bucket.contents()
 
 
 def frozen_in_a_job(cluster):

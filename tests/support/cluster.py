@@ -1,5 +1,6 @@
 """PostgreSQL and SeaweedFS on loopback, with their data in a temporary folder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -15,6 +16,8 @@ from tests.support.service import eventually, free_port
 
 BUCKET = "patchface"
 CREDENTIALS = {"AWS_ACCESS_KEY_ID": "patchface", "AWS_SECRET_ACCESS_KEY": "only-for-this-test"}
+PREFIX = f"{BUCKET}/limited"
+PREFIX_CREDENTIALS = {"AWS_ACCESS_KEY_ID": "limited", "AWS_SECRET_ACCESS_KEY": "to-one-prefix"}
 
 
 def program(name):
@@ -89,6 +92,18 @@ class Bucket:
         return {Path(key).stem: self.files.cat_file(key) for key in self.files.find(BUCKET)}
 
 
+def _write_identities(folder):
+    """One that may only read, write and delete under PREFIX. The admin comes from the variables."""
+    key, secret = PREFIX_CREDENTIALS.values()
+    limited = {
+        "name": key,
+        "credentials": [{"accessKey": key, "secretKey": secret}],
+        "actions": [f"Read:{PREFIX}/*", f"Write:{PREFIX}/*"],
+    }
+    (folder / "identities.json").write_text(json.dumps({"identities": [limited]}))
+    return folder / "identities.json"
+
+
 @contextmanager
 def seaweedfs(folder):
     parts = ("master", "volume", "filer", "s3")
@@ -100,6 +115,7 @@ def seaweedfs(folder):
     command += ["-s3.port.iceberg=0", "-master.peers=none", "-master.telemetry=false"]
     command += ["-master.volumeSizeLimitMB=64", "-volume.max=32", "-volume.minFreeSpace=0"]
     command += [f"-{part}.localSocket={part}.sock" for part in ("filer", "s3")]
+    command += [f"-s3.config={_write_identities(folder)}"]
     with ExitStack() as stack:
         log = stack.enter_context((folder / "log").open("wb"))
         process = subprocess.Popen(

@@ -1,5 +1,6 @@
 """Transactions on SQLite or PostgreSQL. On both, readers see a snapshot and writers take turns."""
 
+import json
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -18,7 +19,8 @@ from patchface_service.storage.files import private_folder, reporting_full_disk
 from patchface_service.storage.tables import SQLITE_PAGE_BYTES
 
 FULL_DISK_CODES = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"}
-DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+# Our statements are fixed, so SQLite's general error means that the schema is not the one we wrote.
+DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 BUSY_MILLISECONDS = 30_000
 SQLITE_FILE = "patchface.db"
 
@@ -66,7 +68,9 @@ class SqliteDatabase(Database):
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
         # Parameters hold names and faces, which must stay out of tracebacks.
-        self.engine = create_engine(_sqlite_url(path), hide_parameters=True, max_overflow=-1)
+        self.engine = create_engine(
+            _sqlite_url(path), hide_parameters=True, max_overflow=-1, json_deserializer=_stored_json
+        )
         self._queue_file = path.with_name("queue.db")
         self.queue_url = _sqlite_url(self._queue_file).render_as_string()
         self._thread_lock = threading.Lock()
@@ -146,8 +150,16 @@ def _sqlite_url(path: Path) -> URL:
     return URL.create("sqlite", database=str(path))
 
 
+def _stored_json(stored: str) -> object:
+    try:
+        return json.loads(stored)
+    except ValueError as error:
+        raise DamagedDatabaseError from error
+
+
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` begin the transactions.
+    connection.text_factory = bytes.decode  # whose error, unlike the default's, quotes no name
     connection.executescript(
         f"PRAGMA busy_timeout = {BUSY_MILLISECONDS}; PRAGMA foreign_keys = ON; "
         "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY"
@@ -159,6 +171,8 @@ def _plain_errors() -> Iterator[None]:
     try:
         with reporting_full_disk():
             yield
+    except UnicodeDecodeError as error:
+        raise DamagedDatabaseError from error
     except (exc.DatabaseError, exc.TimeoutError) as error:
         cause = getattr(error, "orig", error)
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)

@@ -23,7 +23,7 @@ from patchface_service.storage.database import (
 )
 from patchface_service.storage.files import private_folder
 from patchface_service.storage.migrations import migrate
-from patchface_service.storage.tables import GalleryRow
+from patchface_service.storage.tables import GalleryRow, Table
 
 log = logging.getLogger(__name__)
 DAMAGED_FOLDER = "damaged-"
@@ -76,10 +76,11 @@ def is_damaged(settings: Settings) -> bool:
     if settings.database_url or not path.exists():
         return False
     try:
-        with closing(SqliteDatabase(path)) as database, database.read() as session:
-            return session.scalar(text("PRAGMA integrity_check(1)")) != "ok"
+        with closing(SqliteDatabase(path)) as database:
+            _check_whole(database)
     except DamagedDatabaseError:
         return True
+    return False
 
 
 def set_database_aside(settings: Settings) -> Path:
@@ -89,6 +90,20 @@ def set_database_aside(settings: Settings) -> Path:
         with suppress(FileNotFoundError):
             file.rename(folder / file.name)
     return folder / SQLITE_FILE
+
+
+def _check_whole(database: Database) -> None:
+    with database.read() as session:
+        if session.scalar(text("PRAGMA integrity_check(1)")) != "ok":
+            raise DamagedDatabaseError
+    migrate(database)
+    # SQLite's own check sees neither a garbled column's name nor a garbled value.
+    with database.read() as session:
+        if session.scalar(text("PRAGMA foreign_key_check")):
+            raise DamagedDatabaseError
+        for table in Table.metadata.sorted_tables:
+            for _ in session.execute(select(table), execution_options={"yield_per": 200}):
+                pass
 
 
 def _lost_database(settings: Settings) -> InputError:

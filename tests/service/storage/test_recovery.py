@@ -72,6 +72,18 @@ def model_file(tmp_path):
     return tmp_path / "offline"
 
 
+@pytest.mark.parametrize(
+    ("sound", "garbled"),
+    [(b'{"seed": 5}', b'{"seed"\0 5}'), (b"crop", b"cr\xff\xff"), (b"epoch VAR", b"epoxy VAR")],
+)
+def test_damage_that_sqlite_does_not_notice_has_the_same_cure(home, sound, garbled):
+    home.database.write_bytes(home.database.read_bytes().replace(sound, garbled))
+    with pytest.raises(PatchfaceError, match="patchface restore"):
+        serve(home.settings)
+    done = restore(home.settings, home.backup)
+    assert (done.restored.people, len(done.warnings)) == (3, 1)
+
+
 @pytest.mark.parametrize("spoil", [lambda old: b"junk" * 999, lambda old: old[: len(old) // 2]])
 def test_serve_names_the_cure_for_a_damaged_database_and_restore_is_it(home, spoil):
     home.database.write_bytes(damaged := spoil(home.database.read_bytes()))

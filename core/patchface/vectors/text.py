@@ -35,6 +35,8 @@ def read_text(path: Path, length: int | None, labelled: bool) -> Table:
     if label is None and (labelled or len(columns) - 1 == length):
         label = _whole_number_column(sample, columns)
     columns = [column for column in columns if column != label]
+    if label is not None and header:  # A further column without any number holds notes.
+        columns = [i for i in columns if any(_is_number(cells[i]) for cells in sample)]
     decimal_comma = _has_decimal_commas([row[column] for row in sample for column in columns])
 
     rows, labels, numbers = [], [], []
@@ -141,5 +143,5 @@ def _number(cell: str, decimal_comma: bool, line: int, column: int) -> float:
         cause = f"{cell[:40]!r} is not a number" if cell else "a number is missing"
         raise unreadable(
             f"Line {line}, column {column + 1}: {cause}. Write numbers like "
-            f"{'0,25' if decimal_comma else '0.25'}, and remove any units and notes."
+            f"{'0,25' if decimal_comma else '0.25'}, and remove any row of units."
         ) from None

@@ -18,7 +18,7 @@ from patchface.errors import InputError, LimitError
 PILLOW_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF, GIF, BMP, TIFF or PGM"
 MAX_SIDE = 65_535
-HEAVY, HEAVIEST = 1.5, 2.3
+TRANSPARENT_WEBP, HEAVY, HEAVIEST = 1.2, 1.5, 2.3
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def open_image(data: bytes, limits: ImageLimits) -> ImageFile:
 
 def memory_weight(image: ImageFile) -> float:
     """How many ordinary pixels one of this image's counts as, for the memory that it takes."""
-    # The measured peaks are 9 bytes a pixel for most files, 13 for heavy ones and 21 at most.
+    # The measured peaks are 8 bytes a pixel for most files, 13 for heavy ones and 21 at most.
     if isinstance(image, JpegImageFile):
         # All of a progressive file's coefficients are held, beside its pixels.
         subsampled = image.mode == "L" or get_sampling(image) in (1, 2)
@@ -64,6 +64,8 @@ def memory_weight(image: ImageFile) -> float:
         return 1 if plain and not image.has_transparency_data else HEAVIEST
     if image.format == "AVIF" or (isinstance(image, WebPImageFile) and image.is_animated):
         return HEAVIEST
+    if image.format == "WEBP" and image.has_transparency_data:
+        return TRANSPARENT_WEBP
     return HEAVY if any("RGB;16" in str(tile.args) for tile in image.tile) else 1
 
 

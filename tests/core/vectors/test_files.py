@@ -36,7 +36,7 @@ def written(folder, text, name="vectors.csv"):
         CSV.replace("Zoë Lee", '"Zoe\u0308  Lee"'),
         "0.25,-1.5,3,ada\n1234.5,0.125,-2,Zoë Lee\n0.5,0.75,1,ada\n",
         ",0,1,2,who\n0,0.25,-1.5,3,ada\n1,1234.5,0.125,-2,Zoë Lee\n2,0.5,0.75,1,ada\n",
-        "id,name,a,b,c,file\n7,ada,.25,-1.5,3,x\n8,Zoë Lee,1234.5,.125,-2,\n9,ada,.5,.75,1\n",
+        "id,name,a,b,c,note\n7,ada,.25,-1.5,3,ok\n8,Zoë Lee,1234.5,.125,-2,\n9,ada,.5,.75,1\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -68,7 +68,6 @@ def test_a_number_is_a_label_only_where_one_is_needed(tmp_path):
         (CSV.replace(",0.125", ""), "Line 3, column 4: a number is missing"),
         ("Features, 2024\n\n" + CSV, "Line 3 has 4 values.* remove any title"),
         ("label,a,b,c\n,mm,mm,mm\n" + BODY, "Line 2, column 2: 'mm'.* units"),
-        ("label,a,note\nada,1,ok\n", "Line 2, column 3: 'ok'.* notes"),
         (CSV.replace("ada", "ada\0", 1), "Line 2: .* control characters"),
         (CSV + "bob,0,0,0\n", "Line 5: .* all zeros"),
         (CSV + ",1,2,3\n", "Line 5 has no label"),

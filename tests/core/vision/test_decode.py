@@ -236,6 +236,7 @@ def test_kinds_that_take_more_memory_have_a_lower_limit(photo):
         encoded(photo, "JPEG", progressive=True, subsampling=0),
         encoded(photo, "TIFF", compression="tiff_lzw", strip_size=2**30),
         encoded(photo, "WEBP", save_all=True, append_images=[Image.fromarray(255 - photo)]),
+        encoded(np.dstack([photo, photo[..., 0]]), "WEBP"),
         cv2.imencode(".png", photo.astype(np.uint16))[1].tobytes(),
     ):
         with pytest.raises(LimitError):

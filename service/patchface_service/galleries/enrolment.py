@@ -63,7 +63,7 @@ def store(live: LiveGalleries, prepared: Prepared) -> Enrolment:
         gallery.vector_length = before.vector_length
         subject = people.subject_named(session, gallery, name)
         subject = subject or people.add_subject(session, gallery, name)
-        samples = []
+        name, samples = str(subject.name), []
         for index, (upload, row) in enumerate(zip(prepared.uploads, prepared.rows, strict=True)):
             with _naming(upload, index):
                 stored = _store_once(session, gallery, subject, row)

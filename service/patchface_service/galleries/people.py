@@ -2,14 +2,14 @@
 
 import hashlib
 import time
-import unicodedata
+from collections.abc import Collection
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from patchface.errors import InputError
-from patchface.names import normalise_name
-from patchface_service.errors import NotFoundError
+from patchface.names import check_name, name_key, normalise_name
+from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.storage.tables import GalleryRow, SubjectRow
 
 
@@ -21,18 +21,33 @@ def checked_name(text: str, max_length: int) -> str:
         raise InputError(
             "name_too_long", f"The name has {len(name)} characters; the limit is {max_length}."
         )
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise InputError("invalid_name", "A name must be text, without control characters.")
-    return name
+    return check_name(name)
 
 
 def lookup_key(gallery: GalleryRow, text: str) -> str:
     return hashlib.sha256(f"{gallery.id}{text}".encode(errors="surrogatepass")).hexdigest()
 
 
+def spelling_of(name: str, enrolled: Collection[str]) -> str | None:
+    """Which of the enrolled names is meant. Case and invisible characters only break a tie."""
+    if (name := normalise_name(name)) in enrolled:
+        return name
+    key = name_key(name)
+    alike = [each for each in enrolled if name_key(each) == key]
+    if len(alike) > 1:
+        raise ConflictError(
+            "ambiguous_name",
+            "Several people's names differ from that one only by case or invisible characters. "
+            "Spell it exactly as GET /subjects does, and rename or merge them.",
+        )
+    return alike[0] if alike else None
+
+
 def subject_named(session: Session, gallery: GalleryRow, name: str) -> SubjectRow | None:
-    key = lookup_key(gallery, normalise_name(name))
-    return session.scalar(select(SubjectRow).where(SubjectRow.key == key))
+    alike = select(SubjectRow).filter_by(loose_key=lookup_key(gallery, name_key(name)))
+    by_name = {str(subject.name): subject for subject in session.scalars(alike)}
+    spelling = spelling_of(name, by_name)
+    return None if spelling is None else by_name[spelling]
 
 
 def find_subject(session: Session, gallery: GalleryRow, name: str) -> SubjectRow:
@@ -52,12 +67,13 @@ def add_subject(session: Session, gallery: GalleryRow, name: str) -> SubjectRow:
 
 def set_name(gallery: GalleryRow, subject: SubjectRow, name: str) -> None:
     subject.name, subject.key = name, lookup_key(gallery, name)
+    subject.loose_key = lookup_key(gallery, name_key(name))
     _raise_revision(gallery, subject)
 
 
 def remove_subject(gallery: GalleryRow, subject: SubjectRow) -> None:
     """For a person whose samples have all been erased or moved."""
-    subject.name = subject.key = None
+    subject.name = subject.key = subject.loose_key = None
     gallery.people -= 1
     _raise_revision(gallery, subject)
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from patchface.names import normalise_name
 from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.erasure.deletion import erase_samples, erase_subject
@@ -43,9 +42,10 @@ def get_subject(live: LiveGalleries, gallery_name: str, name: str) -> Subject:
     with live.reading(gallery_name) as (session, gallery):
         if not gallery.read_only:
             subject = people.find_subject(session, gallery, name)
-            return Subject(name=normalise_name(name), samples=subject.samples)
-    if known := live.current(gallery_name).ids.get(normalise_name(name)):
-        return Subject(name=known, samples=None)
+            return Subject(name=str(subject.name), samples=subject.samples)
+    ids = live.current(gallery_name).ids
+    if known := people.spelling_of(name, ids):
+        return Subject(name=ids[known], samples=None)
     raise people.unknown_subject(gallery_name)
 
 
@@ -82,7 +82,7 @@ def rename_subject(
             raise ConflictError(
                 "subject_exists", "Somebody has that name. To join the two, set `merge` to true."
             )
-    return Subject(name=new_name, samples=target.samples)
+    return Subject(name=str(target.name), samples=target.samples)
 
 
 def delete_subject(live: LiveGalleries, gallery_name: str, name: str) -> None:

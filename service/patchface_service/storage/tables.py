@@ -88,6 +88,8 @@ class SubjectRow(Table):
     key: Mapped[str | None] = mapped_column(unique=True)  # a hash: no index holds a name
     padding: Mapped[Padding] = mapped_column(deferred=True)
     name: Mapped[str | None]
+    # A hash of `name_key`. People who were enrolled while case mattered may share one.
+    loose_key: Mapped[str | None] = mapped_column(index=True)
 
 
 PRESENT = SubjectRow.key.is_not(None)

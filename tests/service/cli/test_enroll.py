@@ -127,3 +127,13 @@ def test_labelled_vectors_are_enrolled_and_synced(patchface, client, tmp_path):
     file.write_text("ada,1,0.1,0\nbob,0,1,0.3\n")
     assert patchface("enroll", file, "--sync", "--json").json["enrolled"] == []
     assert roster(client) == {"ada": 1, "bob": 1}
+
+
+def test_syncing_a_folder_whose_case_changed_erases_nothing(patchface, enrolled, folder):
+    before = enrolled.samples()
+    for person in list(folder.iterdir()):
+        person.rename(folder / person.name.upper())
+    patchface("enroll", folder, "--sync")
+    (folder / "PERSON-0" / "0.png").write_bytes(b"damaged")
+    patchface("enroll", folder, "--sync", code=1)
+    assert enrolled.samples() == before

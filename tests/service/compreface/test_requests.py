@@ -124,3 +124,8 @@ def test_a_box_has_comprefaces_margin_and_stays_in_the_image(http, server, photo
     area = (box["x_max"] - box["x_min"]) * (box["y_max"] - box["y_min"])
     assert area / (ours["width"] * ours["height"]) == pytest.approx(1.7, abs=0.1)
     assert list(corners(Box(2, 3, 90, 100), (95, 105)).values()) == [0, 0, 95, 105]
+
+
+def test_a_lower_cased_name_erases_its_person(http, photo):
+    http.post("/faces?subject=Jean", files=part(photo(1)))
+    assert http.delete("/faces?subject=jean").json() == {"deleted": 1}

@@ -35,7 +35,6 @@ NAMES = [
         "李小龍",
         "👩‍🚀",
         "Ada",
-        "ada",
         "%",
     ),
 ]
@@ -71,6 +70,23 @@ def test_spellings_that_look_alike_are_one_person(new_gallery):
     enrol(http, "José Luis", generated_face(0, 0))
     enrol(http, unicodedata.normalize("NFD", " José  Luis "), generated_face(0, 1))
     assert people(http) == {"José Luis": 2}
+
+
+def test_case_and_invisible_characters_do_not_make_another_person(new_gallery):
+    http = new_gallery("crop")
+    for shot, name in enumerate(["Zoë B", "zoë b", "ZOË\u200b B\u200e", "\ufeffZo\u00adë B\ufe0f"]):
+        assert enrol(http, name, generated_face(0, shot))["subject"] == "Zoë B"
+    enrol(http, "Zoe B", generated_face(1))
+    assert people(http) == {"Zoë B": 4, "Zoe B": 1}
+    assert ok(http.get(path_of("ZOË B"))) == {"name": "Zoë B", "samples": 4}
+    face = encoded(generated_face(0, 9))
+    assert ok(http.post("/verify", params={"subject": "zoë b"}, content=face))["subject"] == "Zoë B"
+    blank = http.post("/enroll", params={"subject": "\u200b"}, content=face)
+    assert refusal(blank) == (422, "invalid_name")
+    assert refusal(http.patch(path_of("zoe b"), json={"name": "zoë b"})) == (409, "subject_exists")
+    assert ok(http.patch(path_of("zoe b"), json={"name": "ZOE B"}))["name"] == "ZOE B"
+    ok(http.delete(path_of("zoë b")))
+    assert people(http) == {"ZOE B": 1}
 
 
 def test_the_same_pixels_are_stored_once(new_gallery):

@@ -33,17 +33,19 @@ async function show() {
 
 async function chooseGallery(signal) {
   const { galleries } = await call("GET", "galleries", { signal });
-  showHealth(await call("GET", "health", { signal }));
+  const health = await call("GET", "health", { signal });
   const named = (name) => galleries.find((gallery) => gallery.name === name);
   const gallery =
     named(new URLSearchParams(location.search).get("gallery")) ?? named("default") ?? galleries[0];
   fill($("#gallery"), galleries.map(({ name, input }) =>
     el("option", { value: name, selected: name === gallery.name }, `${name} (${input}s)`)));
+  showHealth(health, gallery);
   return gallery;
 }
 
-function showHealth({ version, detector, embedding, notice }) {
-  Object.assign($("#notice"), { textContent: notice, hidden: !notice });
+function showHealth({ version, detector, embedding, notice }, { problem }) {
+  const text = [problem?.detail, notice].filter(Boolean).join(" ");
+  Object.assign($("#notice"), { textContent: text, hidden: !text });
   fill($("#about"), `patchface ${version} · detector: ${detector} · embedding: ${embedding ?? "none"}`);
 }
 

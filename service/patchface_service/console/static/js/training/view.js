@@ -90,7 +90,7 @@ function jobPanel(api) {
     status.textContent = {
       queued: "Waiting to train…",
       running: `Training… ${percent(job.progress)}`,
-      succeeded: "The last training succeeded.",
+      succeeded: ["The last training succeeded.", ...job.warnings].join(" "),
       cancelled: "The last training was cancelled.",
       failed: `The last training failed. ${job.error?.detail}`,
     }[job.status];

@@ -10,7 +10,8 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.evaluation.items import Centre, Item, seeded
-from patchface.vectors import holds_vectors, read_vector_gallery
+from patchface.names import Spellings
+from patchface.vectors import gallery_headings, holds_vectors, read_vector_gallery
 from patchface.vision.folders import scan_people
 
 People = dict[str, list[Item]]
@@ -109,13 +110,17 @@ def load_usps(data: Path) -> DataSet:
 def load_own(data: Path, probes: Path | None = None, strangers: Path | None = None) -> DataSet:
     """Each argument is a folder with one subfolder a person, or a file of labelled vectors."""
     skipped: dict[str, str] = {}
+    spellings = Spellings()
+    headings = gallery_headings(data) if holds_vectors(data) else None
 
     def read(path: Path) -> People:
         if holds_vectors(path):
-            return _read_vectors(path)
+            return _read_vectors(path, headings, spellings)
         files, left_out = scan_people(path)
         skipped.update((str(entry.path), entry.reason) for entry in left_out)
-        return _by_person(Item(name, str(file), file) for name in files for file in files[name])
+        return _by_person(
+            Item(spellings.first(name), str(file), file) for name in files for file in files[name]
+        )
 
     people = read(data)
     unknown = read(strangers) if strangers else {}
@@ -129,10 +134,10 @@ def load_own(data: Path, probes: Path | None = None, strangers: Path | None = No
     return DataSet(people, unknown, given, first_third(people) | first_third(unknown), skipped)
 
 
-def _read_vectors(path: Path) -> People:
+def _read_vectors(path: Path, headings: list[str] | None, spellings: Spellings) -> People:
     return _by_person(
-        Item(label, f"{path}/{row}", vector)
-        for label, vectors in read_vector_gallery(path).items()
+        Item(spellings.first(label), f"{path}/{row}", vector)
+        for label, vectors in read_vector_gallery(path, headings).items()
         for row, vector in enumerate(vectors)
     )
 

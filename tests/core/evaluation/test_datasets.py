@@ -84,3 +84,10 @@ def test_an_enrolled_person_cannot_be_a_stranger(tmp_path):
     gallery = write_gallery(tmp_path, generated_gallery(1, 1))
     with pytest.raises(InputError, match="person-0"):
         datasets.load_own(gallery, strangers=gallery)
+
+
+def test_own_probes_are_matched_to_the_gallerys_spellings_and_columns(tmp_path):
+    (tmp_path / "gallery.csv").write_text("label,height,width\nAda,1,2\n")
+    (tmp_path / "probes.csv").write_text("label,width,height\nada,4,3\n")
+    data = datasets.load_own(tmp_path / "gallery.csv", tmp_path / "probes.csv")
+    assert data.probes["Ada"][0].values().tolist() == [3, 4]

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ from sqlalchemy import text
 
 from patchface.errors import InputError
 from patchface.models.artifact import load_model
+from patchface_service.server import restore
 from patchface_service.storage.database import SqliteDatabase
 from patchface_service.storage.migrations import migrate
 from patchface_service.storage.tables import Table
@@ -25,6 +27,7 @@ from tests.support.service import (
     ok,
     parts,
     ranked,
+    settings_for,
     wait_for_job,
 )
 
@@ -103,3 +106,16 @@ def test_a_photo_home_of_format_1_names_its_people_before_and_after_retraining(t
         assert (due(http) or {}).get("reason") == ("upgrade" if outdated else None)
         check_answers(run(http, ask(http, "ensemble", **SMALL))["model"])
         assert due(http) is None
+
+
+def test_a_backup_of_format_1_restores(tmp_path, no_weights):
+    with zipfile.ZipFile(tmp_path / "backup", "w") as archive:
+        archive.write(FIXTURE / "data" / "patchface.db", "patchface.db")
+        for file in FIXTURE.glob("models/*.joblib"):
+            archive.write(file, f"models/{file.name}")
+    restore(settings_for(tmp_path / "home", no_weights), tmp_path / "backup")
+    with in_process(tmp_path / "home", no_weights) as http:
+        http.params = {"gallery": "mct"}
+        answer = ok(http.post("/identify", files=parts(face(2, 9))))
+        assert (FIXTURE / "models" / f"{answer['model']}.joblib").exists()
+        assert answer["faces"][0]["candidates"][0]["subject"] == PEOPLE[2]

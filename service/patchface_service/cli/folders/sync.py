@@ -98,10 +98,10 @@ def _spare(stale: Sequence[Sample], source: Source) -> tuple[list[Sample], list[
     )
 
 
-def _guard(doomed: Sequence[Sample], samples: Sequence[Sample], force: bool, state: str) -> None:
-    if 2 * len(doomed) > len(samples) and not force:
+def _guard(erased: Sequence[Sample], samples: Sequence[Sample], force: bool, state: str) -> None:
+    if 2 * len(erased) > len(samples) and not force:
         raise InputError(
             "sync_would_wipe",
-            f"Syncing would erase {len(doomed)} of the gallery's {len(samples)} samples. {state} "
+            f"Syncing would erase {len(erased)} of the gallery's {len(samples)} samples. {state} "
             "Check the folder and the gallery; if they are right, pass --force.",
         )

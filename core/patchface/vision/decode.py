@@ -16,8 +16,10 @@ from patchface.vision.formats import ImageLimits, decoder_errors, open_image
 from patchface.vision.jpeg import with_ending
 
 DEFAULT_LIMITS = ImageLimits()
-# EXIF's orientations, as whether to transpose and then OpenCV's code for the flip.
-ORIENTATIONS = {
+Orientation = tuple[bool, int | None]  # whether to transpose, and then OpenCV's code for a flip
+AS_STORED: Orientation = (False, None)
+# By EXIF's numbers.
+ORIENTATIONS: dict[int, Orientation] = {
     2: (False, 1),
     3: (False, -1),
     4: (False, 0),
@@ -62,16 +64,23 @@ def decode(data: bytes, limits: ImageLimits, reduction: int = 1) -> Decoded:
         else:
             pixels, reduction = _pixels(image, data, limits), 1
             width, height = image.size
-    transposed, flip = ORIENTATIONS.get(_orientation(image), (False, None))
-    profile = image.info.get("icc_profile")
+    orientation, profile = orientation_of(image), image.info.get("icc_profile")
     del image  # Its copy of the pixels goes before turning makes another.
-    if transposed:
-        pixels, width, height = cv2.transpose(pixels), height, width
-    if flip is not None:
-        pixels = cv2.flip(pixels, flip)
+    size = (height, width) if orientation[0] else (width, height)
     return Decoded(
-        pixels, reduction, (width, height), profile if isinstance(profile, bytes) else None
+        upright(pixels, orientation),
+        reduction,
+        size,
+        profile if isinstance(profile, bytes) else None,
     )
+
+
+def upright(pixels: np.ndarray, orientation: Orientation) -> np.ndarray:
+    transposed, flip = orientation
+    if transposed:
+        pixels = cv2.transpose(pixels)
+        return pixels if flip is None else cv2.flip(pixels, flip, dst=pixels)
+    return pixels if flip is None else cv2.flip(pixels, flip)
 
 
 def encode_png(pixels: np.ndarray) -> bytes:
@@ -114,9 +123,9 @@ def _webp_pixels(data: bytes) -> np.ndarray:
     return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
 
 
-def _orientation(image: Image.Image) -> int:
+def orientation_of(image: Image.Image) -> Orientation:
     """Read after loading, by when the TIFF and HEIF decoders have applied and cleared it."""
     try:
-        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+        return ORIENTATIONS.get(int(image.getexif().get(ExifTags.Base.Orientation, 1)), AS_STORED)
     except Exception:  # Editors often leave broken EXIF beside sound pixels.
-        return 1
+        return AS_STORED

@@ -92,9 +92,11 @@ def _train_offline(
     from patchface.models.artifact import save_model
     from patchface.models.methods import default_method, parse_params
     from patchface.vectors import gallery_headings
-    from patchface_service.cli.folders.offline import guess_input, read_samples
+    from patchface.vision.guessing import guess_input
+    from patchface_service.cli.folders.offline import read_samples
     from patchface_service.cli.folders.source import read_source
     from patchface_service.cli.weights import local_weights
+    from patchface_service.client.bodies import read_file
 
     source = read_source(folder)
     input = source.checked_input(input)
@@ -103,7 +105,8 @@ def _train_offline(
     out.parent.mkdir(parents=True, exist_ok=True)
     vision = local_weights(download=input in (None, "photo") or method == "ensemble").vision
     if input is None:
-        input = guess_input(source, vision)
+        paths = [item.content for item in source.items if isinstance(item.content, Path)]
+        input = guess_input(paths, read_file, vision)
         warn(f"The images look like {input}s. If they are not, set --input.")
     if vision.notice and input == "photo":
         warn(vision.notice)

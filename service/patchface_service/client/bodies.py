@@ -11,16 +11,16 @@ from patchface.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
+    from PIL.Image import Image
 
-# The path or the bytes of an image file, or a vector.
-Probe: TypeAlias = "str | os.PathLike[str] | bytes | Sequence[float] | np.ndarray"
-IMAGE_TYPES = (str, os.PathLike, bytes)
+# The path or the bytes of an image file, a Pillow image, an array of pixels, or a vector.
+Probe: TypeAlias = "str | os.PathLike[str] | bytes | Image | Sequence[float] | np.ndarray"
 
 
 def probes_body(probes: Sequence[Probe], **fields: str) -> dict[str, Any]:
     """httpx's keywords for these probes: images as multipart, vectors as JSON."""
-    images = [_image_part(probe) for probe in probes if isinstance(probe, IMAGE_TYPES)]
-    vectors = [_numbers(probe) for probe in probes if not isinstance(probe, IMAGE_TYPES)]
+    images = [_image_part(probe) for probe in probes if _is_image(probe)]
+    vectors = [_numbers(probe) for probe in probes if not _is_image(probe)]
     if images and vectors:
         raise InputError("mixed_input", "Send images or vectors in one call, not both.")
     if images:
@@ -55,11 +55,22 @@ def read_file(path: Path) -> bytes:
         raise InputError("file_unreadable", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _image_part(image: str | os.PathLike[str] | bytes) -> tuple[str, tuple[str, bytes]]:
-    if isinstance(image, bytes):
-        return "image", ("image", image)
-    path = Path(image)
-    return "image", (os.fsencode(path.name).decode(errors="replace"), read_file(path))
+def _is_image(probe: Probe) -> bool:
+    is_file = isinstance(probe, str | os.PathLike | bytes)
+    # By their attributes, since importing Pillow or NumPy would slow every command down.
+    return is_file or hasattr(probe, "getexif") or getattr(probe, "ndim", 1) > 1
+
+
+def _image_part(image: Any) -> tuple[str, tuple[str, bytes]]:
+    if isinstance(image, str | os.PathLike):
+        path = Path(image)
+        return "image", (os.fsencode(path.name).decode(errors="replace"), read_file(path))
+    if not isinstance(image, bytes):
+        from patchface.vision.decode import encode_png
+        from patchface.vision.in_memory import pixels_of
+
+        image = encode_png(pixels_of(image))
+    return "image", ("image", image)
 
 
 def _numbers(vector: Any) -> list[float]:

@@ -3,6 +3,7 @@ import uuid
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from patchface.errors import InputError, PatchfaceError
 from patchface_service.client import Client, ServerError
@@ -40,6 +41,14 @@ def test_images_go_as_bytes_or_paths(enrolled, tmp_path):
     for probe in (face(1, 7), path, str(path)):
         (found,) = enrolled.identify(probe, top_k=2, patches=False).faces
         assert (found.candidates[0].subject, len(found.candidates), found.patches) == ("bob", 2, [])
+
+
+def test_arrays_and_pillow_images_answer_as_their_files_do(enrolled):
+    pixels = generated_face(1, 7)
+    for probe in (pixels, pixels / 255, np.dstack([pixels] * 3), Image.fromarray(pixels)):
+        assert enrolled.identify(probe) == enrolled.identify(face(1, 7))
+    with pytest.raises(InputError, match="from 0 to 1"):
+        enrolled.identify(pixels.astype(float))
 
 
 def test_vectors_go_as_lists_or_arrays(client):

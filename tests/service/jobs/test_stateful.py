@@ -94,8 +94,11 @@ class Walk:
             self.server.kill()
         self.server.start()
 
-    def let_jobs_end(self):
+    def settle(self):
+        """Checked along the way too, since pruning would in time hide a missed erasure."""
+        wait_for_erasure(self.http)
         eventually(lambda: not self.unfinished(), seconds=120)
+        eventually(lambda: not files_holding(self.server.home.parent, *self.erased), seconds=10)
 
     def models(self):
         return [model["id"] for model in ok(self.http.get("/models"))["models"]]
@@ -120,7 +123,7 @@ STEPS = {
     Walk.inject_error: 6,
     Walk.kill_trainer: 2,
     Walk.kill_everything_in_a_job: 2,
-    Walk.let_jobs_end: 8,
+    Walk.settle: 8,
 }
 
 
@@ -139,9 +142,7 @@ def test_no_job_sticks_and_no_erased_byte_stays(tmp_path, no_weights, seed):
             step(walk)
 
         faults.disarm()
-        wait_for_erasure(http)
-        walk.let_jobs_end()
-        eventually(lambda: not files_holding(tmp_path, *walk.erased), seconds=10)
+        walk.settle()
         assert all(files_holding(server.home, name) for name in walk.kept)
         assert gallery_state(http)["samples"] == sum(map(len, walk.kept.values()))
         assert train(http, "nn")["model"] == gallery_state(http)["model"]

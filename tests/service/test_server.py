@@ -58,13 +58,13 @@ def test_a_kill_loses_neither_enrolments_nor_the_job_nor_an_erasure(server):
     server.start()
     assert gallery_state(http)["samples"] == 150
     assert wait_for_job(http, job)["status"] == "succeeded"
-    ok(http.delete("/subjects/person-17"))
+    ok(http.delete("/subjects/person-7"))
     server.kill()
 
     server.start()
-    assert "person-17" not in ranked(http, generated_face(17))
+    assert "person-7" not in ranked(http, generated_face(7))
     wait_for_erasure(http)
-    eventually(lambda: not files_holding(server.home.parent, "person-17"))
+    eventually(lambda: not files_holding(server.home.parent, "person-7"))
     assert len(list(server.home.rglob("*.joblib"))) == 1
     for path in server.home.rglob("*"):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path

@@ -1,15 +1,21 @@
 """Nearest Feature Line: the distance to the nearest line through two samples of a person."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from patchface.errors import LimitError
 from patchface.holistic.engine import Arrays, HolisticEngine, Probes, Ranking
+from patchface.stored import stored
 
 MAX_LINES = 5_000_000
-SAME_POINT = 1e-5
 
 
+@dataclass(frozen=True)
 class NflEngine(HolisticEngine):
+    # Two samples whose cosine is this near to one make no line. A plain choice.
+    same_point: float = stored("same_point", 1e-5)
+
     def prepare(self, atoms: np.ndarray) -> Arrays:
         # A sample is paired with itself too, which serves people who have only one.
         lines = self.counts * (self.counts + 1) // 2
@@ -40,6 +46,6 @@ class NflEngine(HolisticEngine):
         to_a, to_b = correlations[self.prepared["ends"]]
         half_length = 1 - self.prepared["cosines"]
         along = (to_b - to_a + half_length) ** 2
-        along /= np.where(half_length > SAME_POINT, 2 * half_length, np.inf)
+        along /= np.where(half_length > self.same_point, 2 * half_length, np.inf)
         nearest = np.minimum.reduceat(2 - 2 * to_a - along, self.prepared["first_lines"])
         return np.sqrt(np.maximum(nearest, 0))

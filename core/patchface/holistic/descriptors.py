@@ -7,10 +7,9 @@ from typing import Self
 import cv2
 import numpy as np
 
-from patchface.holistic.gradients import CELL, gradient_features
+from patchface.holistic.gradients import Gradients
 from patchface.samples import Sample
-
-FLAT = 1e-4
+from patchface.stored import stored
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:
@@ -22,15 +21,17 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Describer:
-    shape: tuple[int, ...]  # (height, width) that images are resized to, or (length,) of a vector
-    gradients: bool = False
+    # The (height, width) that images are resized to, or the (length,) of a vector.
+    shape: tuple[int, ...] = stored("shape")
+    gradients: Gradients | None = stored("gradients", None)
+    flat: float = stored("flat", 1e-4)  # Pixels that vary less show nothing. A plain choice.
 
     @classmethod
     def for_images(cls, images: Sequence[Sample], side: int, *, gradients: bool) -> Self:
         """Works at the gallery's usual height and width, shrunk until neither exceeds `side`."""
         usual = np.median([image.shape[:2] for image in images], axis=0)
-        shape = np.maximum(CELL, np.rint(usual * min(1, side / usual.max())))
-        return cls(tuple(map(int, shape)), gradients)
+        shape = np.maximum(Gradients().cell, np.rint(usual * min(1, side / usual.max())))
+        return cls(tuple(map(int, shape)), Gradients() if gradients else None)
 
     @property
     def takes_images(self) -> bool:
@@ -51,7 +52,7 @@ class Describer:
         if self.gradients or not self.takes_images:
             return descriptors
         centred = descriptors - descriptors.mean(axis=1, keepdims=True)
-        return unit_rows(centred * (np.linalg.norm(centred, axis=1, keepdims=True) > FLAT))
+        return unit_rows(centred * (np.linalg.norm(centred, axis=1, keepdims=True) > self.flat))
 
     def grey(self, image: Sample) -> np.ndarray:
         grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
@@ -61,4 +62,4 @@ class Describer:
         if not self.takes_images:
             return sample
         grey = self.grey(sample)
-        return gradient_features(grey) if self.gradients else grey.ravel()
+        return self.gradients.of(grey) if self.gradients else grey.ravel()

@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from patchface.errors import LimitError
+from patchface.holistic import format1
 from patchface.holistic.descriptors import Describer
 from patchface.holistic.gallery import Gallery
 from patchface.holistic.projections import Projection, fit_projection
 from patchface.models.engine import Fitted, Scores, Training
 from patchface.samples import People, Sample
-from patchface.stored import Arrays
+from patchface.stored import Arrays, pack, stored, unpack
 
 if TYPE_CHECKING:
     from patchface.vision import Vision
 
+PREPARED = "prepared."
 MAX_VALUES = 2**28  # in all of a gallery's descriptors: 1 GiB
 BATCH = 32
-# People whom a method cannot tell apart, such as those with no coefficient, go by their match.
-TIE_BREAK = 1e-7
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,13 @@ class HolisticEngine(ABC):
     max_samples: ClassVar[int] = 500_000
 
     params: Any
-    describer: Describer
-    projection: Projection
-    descriptors: np.ndarray  # (N, D), person by person
-    counts: np.ndarray  # (K,)
+    describer: Describer = stored("describer")
+    projection: Projection = stored("projection")
+    descriptors: np.ndarray = stored("descriptors")  # (N, D), person by person
+    counts: np.ndarray = stored("counts")  # (K,)
     prepared: Arrays = field(default_factory=dict)
+    # People whom a method cannot tell apart, such as those with no coefficient, go by their match.
+    tie_break: float = stored("tie_break", 1e-7)  # a plain choice
 
     @abstractmethod
     def prepare(self, atoms: np.ndarray) -> Arrays:
@@ -96,7 +98,7 @@ class HolisticEngine(ABC):
             features = self.projection.apply(descriptors)
             ranking = self.rank(Probes(probes[batch], features, match[batch]))
             scores[batch], converged[batch] = ranking.scores, ranking.converged
-        return Scores(scores + TIE_BREAK * (match - 1), match, converged=converged)
+        return Scores(scores + self.tie_break * (match - 1), match, converged=converged)
 
     def edited(self, keep: np.ndarray, added: People) -> Self:
         counts = np.array([*self.counts[keep], *map(len, added)], np.int64)
@@ -106,25 +108,17 @@ class HolisticEngine(ABC):
         return replace(self, descriptors=descriptors, counts=counts)._with_prepared()
 
     def arrays(self) -> Arrays:
-        return {
-            "shape": np.array(self.describer.shape),
-            "gradients": np.array([self.describer.gradients]),
-            "axes": self.projection.axes,
-            "damps": np.array([self.projection.damps]),
-            "descriptors": self.descriptors,
-            "counts": self.counts,
-        } | self.prepared
+        return pack(self) | {PREPARED + key: array for key, array in self.prepared.items()}
 
     @classmethod
     def restore(cls, arrays: Arrays, params: Any, vision: Vision | None) -> Self:
-        rest = dict(arrays)
-        describer = Describer(tuple(rest.pop("shape").tolist()), rest.pop("gradients").item())
-        projection = Projection(rest.pop("axes"), rest.pop("damps").item())
-        return cls(params, describer, projection, rest.pop("descriptors"), rest.pop("counts"), rest)
+        keys = [key for key in arrays if key.startswith(PREPARED)]
+        prepared = {key.removeprefix(PREPARED): arrays[key] for key in keys}
+        return unpack(cls, arrays, params=params, prepared=prepared)
 
     @staticmethod
     def from_format1(arrays: Arrays) -> Arrays:
-        return arrays
+        return format1.converted(arrays)
 
     def _with_prepared(self) -> Self:
         if len(self.counts) == 0:

@@ -7,7 +7,7 @@ import numpy as np
 
 from patchface.models.engine import LeftOut
 
-MOST_LEFT_OUT = 2000
+MOST_LEFT_OUT = 2000  # A plain choice, which only training reads.
 BATCH = 256
 
 

@@ -6,7 +6,9 @@ import numpy as np
 
 from patchface.holistic.descriptors import unit_rows
 from patchface.holistic.params import ProjectionKind
+from patchface.stored import stored
 
+# Plain choices. Only training reads them, and a model holds the axes that result.
 MOST_AXES = 2048
 WHITENING_RIDGE = 0.2  # of the mean variance along an axis
 LEAST_RIDGE = 0.01
@@ -16,8 +18,9 @@ LEAST_RIDGE = 0.01
 class Projection:
     """With no axes, it leaves rows as they are."""
 
-    axes: np.ndarray  # (r, D)
-    damps: bool = False  # The axes are damped and the rest is kept, instead of the reverse.
+    axes: np.ndarray = stored("axes")  # (r, D)
+    # The axes are damped and the rest is kept, instead of the reverse.
+    damps: bool = stored("damps", False)
 
     def apply(self, rows: np.ndarray) -> np.ndarray:
         """Unit rows to unit rows."""

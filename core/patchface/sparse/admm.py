@@ -11,9 +11,6 @@ from scipy.linalg import cholesky, solve_triangular
 
 from patchface.sparse.lasso import Codes, Lasso
 
-RELAXATION = 1.7
-CHECK_EVERY = 4
-
 
 def factorise(atoms: np.ndarray, rho: float) -> np.ndarray:
     """The smoother H = G (G + rho I)⁻¹ of the Gram matrix G = D Dᵀ, in the smaller dimension.
@@ -49,6 +46,8 @@ class Admm:
     rho: float
     tolerance: float
     max_iterations: int
+    relaxation: float
+    check_every: int
 
     def solve(self, problem: Lasso, start: Codes | None = None) -> Codes:
         """Each row stops by itself, so its result does not depend on the rest of the batch."""
@@ -65,10 +64,10 @@ class Admm:
         for iteration in range(1, self.max_iterations + 1):
             x = z - dual
             x += ridge_fit - self._smooth(x)
-            relaxed = z + RELAXATION * (x - z) + dual
+            relaxed = z + self.relaxation * (x - z) + dual
             previous, z = z, proximal(relaxed, *terms)
             dual = relaxed - z
-            if iteration % CHECK_EVERY:
+            if iteration % self.check_every:
                 continue
             done = self._is_small(x - z, z) & self._is_small(z - previous, dual)
             if done.any():

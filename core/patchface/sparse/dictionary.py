@@ -11,24 +11,36 @@ from patchface.holistic.gallery import Gallery
 from patchface.sparse.admm import Admm, factorise
 from patchface.sparse.lasso import Codes, Lasso
 from patchface.sparse.params import CodingParams
+from patchface.stored import stored
 
 MAX_SAMPLES = 50_000
 MAX_RANK = 6000
 MAX_CVXPY_ATOMS = 2000
-RHO_PER_PENALTY = 20
-LEAST_SPREAD = 0.01
 
 
-def prepare_dictionary(atoms: np.ndarray, params: CodingParams) -> Arrays:
+@dataclass(frozen=True)
+class Coding:
+    """Plain choices. All but the first set ADMM's pace, and so the iterate at which it stops."""
+
+    least_spread: float = stored("least_spread", 0.01)
+    rho_per_penalty: float = stored("rho_per_penalty", 20.0)
+    # The step lengthens once the root of the number of atoms for each feature passes this.
+    overcomplete: float = stored("overcomplete", 3.0)
+    relaxation: float = stored("relaxation", 1.7)
+    check_every: int = stored("check_every", 4)
+
+
+def prepare_dictionary(atoms: np.ndarray, params: CodingParams, coding: Coding) -> Arrays:
     """From the gallery's unit rows (N, M). The robust form appends the identity as M more atoms."""
     _check_size(len(atoms) + params.robust * atoms.shape[1], atoms.shape[1], params)
     # Raw faces all point nearly the same way. The penalty is scaled to what differs among them.
-    spread = max(1 - float(np.sum(atoms.mean(axis=0) ** 2)), LEAST_SPREAD)
+    spread = max(1 - float(np.sum(atoms.mean(axis=0) ** 2)), coding.least_spread)
     penalty = params.sparsity * spread
     if params.robust:
         atoms = np.concatenate([atoms, np.eye(atoms.shape[1], dtype=np.float32)])
     # ADMM's step changes only its speed. Very overcomplete dictionaries do best with a larger one.
-    rho = RHO_PER_PENALTY * penalty * max(1, (len(atoms) / atoms.shape[1]) ** 0.5 / 3)
+    stretch = max(1, (len(atoms) / atoms.shape[1]) ** 0.5 / coding.overcomplete)
+    rho = coding.rho_per_penalty * penalty * stretch
     return {
         "atoms": atoms,
         "factor": factorise(atoms, rho),
@@ -42,6 +54,7 @@ class Dictionary:
     arrays: Arrays
     gallery: Gallery
     params: CodingParams
+    coding: Coding
 
     @property
     def atoms(self) -> np.ndarray:
@@ -59,7 +72,8 @@ class Dictionary:
 
             return solve_with_cvxpy(self.atoms, problem)
         factor, rho = self.arrays["factor"], self.arrays["rho"].item()
-        admm = Admm(factor, rho, self.params.tolerance, self.params.max_iterations)
+        pace = self.coding.relaxation, self.coding.check_every
+        admm = Admm(factor, rho, self.params.tolerance, self.params.max_iterations, *pace)
         return admm.solve(problem, start)
 
     def code(self, features: np.ndarray, start: Codes | None = None) -> Codes:

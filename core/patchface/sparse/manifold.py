@@ -4,7 +4,12 @@ import numpy as np
 
 
 def embed(
-    points: np.ndarray, manifolds: np.ndarray, *, neighbours: int, geodesic: bool = True
+    points: np.ndarray,
+    manifolds: np.ndarray,
+    *,
+    neighbours: int,
+    least_weight: float,
+    geodesic: bool = True,
 ) -> np.ndarray:
     """Φ: each point (n, d) as a mean of its own sub-manifold (n, C, d), weighted by nearness.
 
@@ -18,8 +23,8 @@ def embed(
     reached = np.isfinite(distances[:, 0, 1:])
     distances = np.where(reached, distances[:, 0, 1:], 0)
     farthest = distances.max(axis=1, keepdims=True)
-    # The small term shares the weight equally among points that are all equally far.
-    weights = (farthest - distances + 1e-3 * farthest + 1e-12) * reached
+    # `least_weight` shares the weight equally among points that are all equally far.
+    weights = (farthest - distances + least_weight * farthest + 1e-12) * reached
     weights /= weights.sum(axis=1, keepdims=True)
     return (weights[:, None] @ manifolds)[:, 0]
 

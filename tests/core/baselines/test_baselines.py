@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from patchface.baselines.blocks import split_blocks
+from patchface.baselines.blocks import Grid
 from patchface.errors import LimitError
 from patchface.models.training import train
 from tests.support.faces import generated_face, generated_gallery
@@ -47,7 +47,7 @@ def test_lrc_still_ranks_people_whose_samples_span_everything():
 
 def test_blocks_are_a_four_by_two_grid():
     face = np.random.default_rng(0).random((48, 18))
-    blocks = split_blocks(face.reshape(1, -1))
+    blocks = Grid().split(face.reshape(1, -1))
     assert blocks.shape == (8, 1, 108)
     np.testing.assert_allclose(blocks[3, 0], unit(face[12:24, 9:].ravel()), rtol=1e-6)
 

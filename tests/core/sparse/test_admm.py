@@ -21,7 +21,7 @@ def posed(atoms=30, length=12, pulled=False, probes=3):
 
 
 def admm(dictionary, tolerance=1e-5, max_iterations=5000):
-    return Admm(factorise(dictionary, 0.5), 0.5, tolerance, max_iterations)
+    return Admm(factorise(dictionary, 0.5), 0.5, tolerance, max_iterations, 1.7, 4)
 
 
 @pytest.mark.parametrize("pulled", [False, True])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from patchface.holistic.gallery import Gallery
-from patchface.sparse.algorithms import SigmaSchedule, constrain_code, constrain_data
-from patchface.sparse.dictionary import Dictionary, prepare_dictionary
+from patchface.sparse.algorithms import Bounds, SigmaSchedule, constrain_code, constrain_data
+from patchface.sparse.dictionary import Coding, Dictionary, prepare_dictionary
 from patchface.sparse.params import MctParams
 from tests.support.vectors import generated_vectors, stacked, unit
 
@@ -12,11 +12,11 @@ GALLERY = Gallery(ATOMS, np.array([4, 4, 4]))
 
 
 def dictionary_for(params):
-    return Dictionary(prepare_dictionary(ATOMS, params), GALLERY, params)
+    return Dictionary(prepare_dictionary(ATOMS, params, Coding()), GALLERY, params, Coding())
 
 
 def test_sigma_grows_only_for_probes_whose_gap_did_not_shrink_enough():
-    schedule = SigmaSchedule(2, MctParams())
+    schedule = SigmaSchedule(2, MctParams(), max_sigma=1000)
     for gaps, sigmas in [([8, 8], [0.25, 0.25]), ([3, 5], [0.25, 0.5]), ([2, 3], [0.5, 0.5])]:
         schedule.advance(np.sqrt(gaps)[:, None])
         assert schedule.sigma[:, 0].tolist() == sigmas
@@ -27,14 +27,14 @@ def test_sigma_grows_only_for_probes_whose_gap_did_not_shrink_enough():
 def test_sigma_decides_between_the_probe_and_its_sub_manifold(algorithm, sigma, winner):
     params = MctParams(sigma=sigma, rounds=3, sparsity=0.1)
     probe, copies = unit(ATOMS[:1] + 0.3 * ATOMS[8:9]), ATOMS[None, 8:]
-    codes = algorithm(dictionary_for(params), probe, copies, params)
+    codes = algorithm(dictionary_for(params), probe, copies, params, Bounds())
     assert GALLERY.sum_by_person(np.abs(codes.values)).argmax() == winner
 
 
 def test_the_multipliers_close_the_gap_to_the_manifold():
     probe, target = ATOMS[:1], unit(ATOMS[:1] + ATOMS[8:9])
     params = MctParams(sigma=1, gamma=1.001, eta=0.99, rounds=12)
-    codes = constrain_data(dictionary_for(params), probe, target[None], params)
+    codes = constrain_data(dictionary_for(params), probe, target[None], params, Bounds())
     # A penalty of one alone would stop halfway.
     assert np.linalg.norm(codes.values @ ATOMS - target) < 0.02 * np.linalg.norm(probe - target)
 

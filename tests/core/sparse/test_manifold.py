@@ -1,11 +1,17 @@
+from functools import partial
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from patchface.sparse.manifold import embed, geodesic_distances
-from patchface.sparse.schemes import moved_copies, nearest_atoms, noisy_copies
+from patchface.sparse import manifold
+from patchface.sparse.algorithms import Bounds
+from patchface.sparse.manifold import geodesic_distances
+from patchface.sparse.schemes import Schemes
 from tests.support.vectors import unit
+
+embed = partial(manifold.embed, least_weight=Bounds().least_weight)
 
 
 def test_geodesics_are_dijkstras_on_the_neighbour_graph():
@@ -45,7 +51,8 @@ def test_a_point_among_its_duplicates_stays_put():
 def test_copies_are_shifted_by_one_and_two_pixels_and_turned_by_one_and_two_degrees():
     image = np.zeros((101, 101), np.float32)
     image[50, 90] = 1
-    centres = np.array([np.tensordot(np.indices(c.shape), c) for c in moved_copies(image)])
+    copies = Schemes().moved_copies(image)
+    centres = np.array([np.tensordot(np.indices(c.shape), c) for c in copies])
     down, across = (centres - 50).T
     assert {(y, x - 40) for y, x in zip(down[:8], across[:8], strict=True)} == {
         move for step in (-2, -1, 1, 2) for move in ((step, 0), (0, step))
@@ -57,10 +64,10 @@ def test_copies_are_shifted_by_one_and_two_pixels_and_turned_by_one_and_two_degr
 def test_neighbours_are_the_ten_nearest_atoms():
     atoms = unit(np.random.default_rng(0).normal(size=(31, 5)))
     nearest = KDTree(atoms[1:]).query(atoms[:1], k=10)[1]
-    np.testing.assert_array_equal(nearest_atoms(atoms[:1], atoms[1:]), atoms[1:][nearest])
+    np.testing.assert_array_equal(Schemes().nearest_atoms(atoms[:1], atoms[1:]), atoms[1:][nearest])
 
 
 def test_noisy_copies_are_the_nearer_half():
     probe = unit(np.ones((1, 4000)))
-    deviations = (noisy_copies(probe, seed=0)[0] - probe).std(axis=1)
+    deviations = (Schemes().noisy_copies(probe, seed=0)[0] - probe).std(axis=1)
     np.testing.assert_allclose(deviations, 0.001 + 0.0005 * np.arange(10), rtol=0.08)

@@ -9,7 +9,7 @@ from benchmarks.peers.embedding import EmbeddingPeer
 from benchmarks.peers.sface import SFacePeer
 from patchface.evaluation import Protocol, Result
 from patchface.evaluation.cache import EmbeddingCache
-from patchface.evaluation.protocols import find_protocol
+from patchface.evaluation.catalogue import find_protocol
 
 PEERS = ("sface", "dlib")
 DEFAULT_PROTOCOLS = (

@@ -9,12 +9,12 @@ half of the people are enrolled among blends of the other half.
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
-from unittest.mock import patch
 
 import numpy as np
 import typer
 
 from benchmarks.__main__ import CACHE
+from patchface.ensemble.shortlist import Shortlist
 from patchface.evaluation import PROTOCOLS, Evaluator
 from patchface.evaluation.items import Item
 from patchface.evaluation.protocols import Protocol
@@ -53,8 +53,10 @@ def _measure(evaluator: Evaluator, protocol: Protocol, people: int) -> None:
         items, faces = zip(*read(known[:: max(len(known) // PROBES, 1)]), strict=True)
         own = np.array([model.subjects.index(item.person) for item in items])
         listed = np.isfinite(model.score(faces).ranking[np.arange(len(own)), own])
-        with patch("patchface.ensemble.scoring.EXHAUSTIVE_PEOPLE", len(gallery)):
-            findable = model.score(faces).ranking.argmax(axis=1) == own
+        everybody = replace(model.engine.scorer, shortlist=Shortlist(beyond=len(gallery)))
+        findable = (
+            replace(model.engine, scorer=everybody).score(faces).ranking.argmax(axis=1) == own
+        )
         print(
             f"{protocol.name} {name}, {len(model.subjects)} people: "
             f"{listed[findable].sum()} of {findable.sum()}",

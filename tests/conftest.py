@@ -14,6 +14,12 @@ for name in [name for name in os.environ if name.startswith("PATCHFACE_")]:
     del os.environ[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def scratch_cache(tmp_path_factory):
+    """An own embedding's calibration is kept in the user's cache folder."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def orl(tmp_path_factory):
     """Real faces on any machine: s1 to s40, each with 1.png to 10.png, 112x92 and grey."""

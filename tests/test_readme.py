@@ -57,6 +57,7 @@ def test_the_readmes_commands_enrol_train_and_identify(served, orl, tmp_path):
     )
     assert (len(ada["samples"]), len(bo["samples"]), job["status"]) == (2, 1, "succeeded")
     assert [each["subject"] for each in answer["faces"][0]["candidates"]] == ["Ada", "Bo"]
+    assert answer["faces"][0]["subject"] == "Ada"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from importlib.metadata import distribution
 
 import numpy as np
 
-from benchmarks.peers.embedding import NO_FACE, EmbeddingPeer, labelled_face
+from benchmarks.peers.embedding import NO_FACE, EmbeddingPeer, centre_of, labelled_face
 from patchface.evaluation.cache import EmbeddingCache
 from patchface.evaluation.protocols import Protocol
 from patchface.vision.colour import as_rgb
@@ -40,7 +40,7 @@ class DlibPeer(EmbeddingPeer):
         image = np.array(as_rgb(pixels))
         if protocol.input == "crop":
             box = self._dlib.rectangle(0, 0, *image.shape[1::-1])
-        elif (box := self._find(image, protocol.centre)) is None:
+        elif (box := self._find(image, centre_of(pixels, protocol))) is None:
             return NO_FACE
         embedding = self._network.compute_face_descriptor(image, self._landmarks(image, box))
         return np.array(embedding, np.float32)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from patchface.evaluation.cache import EmbeddingCache
+from patchface.evaluation.datasets import load_lfw
 from patchface.evaluation.items import Item
 from patchface.evaluation.metrics import CMC_RANKS, Answer
 from patchface.evaluation.protocols import Protocol, Trial
@@ -15,9 +16,14 @@ from patchface.evaluation.reader import central_box
 NO_FACE = np.empty(0, np.float32)
 
 
-def labelled_face(boxes: Sequence[Sequence[float]], centre: Sequence[int] | None) -> int | None:
+def centre_of(pixels: np.ndarray, protocol: Protocol) -> np.ndarray | None:
+    """LFW's labelled face is the central one."""
+    return np.divide(pixels.shape[1::-1], 2) if protocol.load is load_lfw else None
+
+
+def labelled_face(boxes: Sequence[Sequence[float]], centre: np.ndarray | None) -> int | None:
     """The face at `centre`, or else the largest."""
-    if centre:
+    if centre is not None:
         return central_box(boxes, centre)
     return max(range(len(boxes)), key=lambda i: boxes[i][2] * boxes[i][3], default=None)
 
@@ -65,7 +71,7 @@ class EmbeddingPeer(ABC):
         return self._names[self.similarities(embedding).argmax()] if len(embedding) else None
 
     def _cached(self, item: Item, protocol: Protocol) -> np.ndarray:
-        maker = f"{self.name} {protocol.input} {protocol.centre} {self.setup(protocol)}"
+        maker = f"{self.name} {protocol.input} {protocol.load is load_lfw} {self.setup(protocol)}"
         return self._cache.get(maker, item.values(), lambda pixels: self.embed(pixels, protocol))
 
     def _decide(self, person: str, embedding: np.ndarray) -> Answer:

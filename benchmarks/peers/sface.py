@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 import onnxruntime
 
-from benchmarks.peers.embedding import NO_FACE, EmbeddingPeer, labelled_face
+from benchmarks.peers.embedding import NO_FACE, EmbeddingPeer, centre_of, labelled_face
 from patchface.evaluation.cache import EmbeddingCache
 from patchface.evaluation.datasets import DataSet
 from patchface.evaluation.protocols import Protocol
@@ -40,7 +40,7 @@ class SFacePeer(EmbeddingPeer):
     def embed(self, pixels: np.ndarray, protocol: Protocol) -> np.ndarray:
         landmarks = self._crop_landmarks
         if landmarks is None:
-            landmarks = self._landmarks(pixels, protocol.centre)
+            landmarks = self._landmarks(pixels, centre_of(pixels, protocol))
         if landmarks is None:
             return NO_FACE
         to_template = fit_similarity(landmarks, TEMPLATE - 0.5)
@@ -56,7 +56,7 @@ class SFacePeer(EmbeddingPeer):
     def similarities(self, embedding: np.ndarray) -> np.ndarray:
         return self._means @ embedding
 
-    def _landmarks(self, pixels: np.ndarray, centre: tuple[int, int] | None) -> np.ndarray | None:
+    def _landmarks(self, pixels: np.ndarray, centre: np.ndarray | None) -> np.ndarray | None:
         scale = min(1, LONGEST_SIDE / max(pixels.shape[:2]))
         small = cv2.resize(pixels, None, fx=scale, fy=scale) if scale < 1 else pixels
         self._detector.setInputSize(small.shape[1::-1])

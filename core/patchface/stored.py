@@ -4,8 +4,11 @@ A field is saved under the key that `stored` gives it, so renaming the field bre
 number with a default is saved like the rest, so changing the default changes no stored model.
 """
 
+import json
 from collections.abc import Mapping
 from dataclasses import MISSING, field, fields, is_dataclass
+from importlib.resources import files
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -13,6 +16,7 @@ import numpy as np
 
 Arrays = dict[str, np.ndarray]
 Part = TypeVar("Part")
+FITTED = Path(str(files("patchface"))) / "fitted"  # what `python -m benchmarks.calibrate` writes
 
 
 def stored(key: str, default: Any = MISSING) -> Any:
@@ -37,6 +41,24 @@ def unpack(
     hints = get_type_hints(kind)
     keys = _keys(kind, prefix).items()
     return kind(**{name: _value(hints[name], arrays, key) for name, key in keys}, **rest)
+
+
+def read_fitted(kind: type[Part], name: str) -> Part:
+    return read_json(kind, FITTED / f"{name}.json")
+
+
+def read_json(kind: type[Part], path: Path) -> Part:
+    lists = json.loads(path.read_bytes())
+    return unpack(kind, {key: np.array(value, np.float32) for key, value in lists.items()})
+
+
+def as_json(part: Any) -> str:
+    """One key a line, to five decimals."""
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(array.astype(float).round(5).tolist())}"
+        for key, array in pack(part).items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def _keys(part: Any, prefix: str) -> dict[str, str]:

@@ -9,42 +9,46 @@ from patchface.lre.patches import Layout
 from patchface.lre.space import GenericFace
 from patchface.stored import stored
 
-# Deviations from clean patches at which a patch is as likely covered as not.
-COVERED_AT = 1.2
-SURELY_COVERED_AT = 1.4
-COVER_SHARPNESS = 3.5
-EDGE_GAIN = 10  # brings that cue to the range of the others
-# An image with no face scores about 0 on the face's order, and a face about 1.
-FACE_LIKE = (0.2, 0.45)
-NON_FACE_DOUBT = 2.5
-# A patch is on a cover's rim once this share of its neighbourhood is covered.
-NEAR_COVER = 0.12
-MOST_DROPPED = 0.55
-
-
-def cover_cues(face: GenericFace, patches: np.ndarray) -> np.ndarray:
-    """(3, T, n), each large under some kind of cover.
-
-    Strange: far from the generic face, or off it in no face's direction. Unlike: lacking the edges
-    that the mean face has here, which even a small gallery shows well. Featureless: with too little
-    structure of any kind, as cloth, paint and noise are.
-    """
-    generic, total = face.residuals(patches)
-    length = patches.shape[2]
-    sums = patches @ np.ones(length, np.float32)
-    structure = np.where(sums > 0, 1 - sums**2 / length, 0)
-    edges = (patches @ face.mean.swapaxes(1, 2))[:, :, 0] - sums * face.mean.mean(axis=2)
-    strange = np.log(generic**2 / (total + 1e-7))
-    return np.stack([strange, -EDGE_GAIN * edges, -np.log(np.maximum(structure, 1e-5))])
+EDGE_GAIN = 10  # brings that cue to the range of the others; part of the model format
 
 
 @dataclass(frozen=True)
 class CleanPatches:
-    """The cues of an uncovered face. Unlike Section 4.1's, this GFC can doubt a whole image."""
+    """The cues of an uncovered face. Unlike Section 4.1's, this GFC can doubt a whole image.
+
+    The defaults were chosen by `patchface evaluate --validation --no-weights`, on AR and Yale B.
+    """
 
     mean: np.ndarray = stored("mean")  # (3, T, 1)
     deviation: np.ndarray = stored("deviation")  # (3, T, 1)
     pooling: np.ndarray = stored("pooling")  # (T, T)
+    # In deviations from clean patches: where a patch is as likely covered as not, and surely so.
+    covered_at: float = stored("covered_at", 1.2)
+    surely_covered_at: float = stored("surely_covered_at", 1.4)
+    sharpness: float = stored("sharpness", 3.5)
+    # How many deviations the second and third cues are allowed, and the most that a patch may say.
+    unlike_allowed: float = stored("unlike_allowed", 0.5)
+    featureless_allowed: float = stored("featureless_allowed", 1.5)
+    bounds: tuple[float, float] = stored("bounds", (-3, 3.3))
+    # A patch is on a cover's rim once this share of its neighbourhood is covered.
+    near_cover: float = stored("near_cover", 0.12)
+    most_dropped: float = stored("most_dropped", 0.55)
+
+    @staticmethod
+    def cues(face: GenericFace, patches: np.ndarray) -> np.ndarray:
+        """(3, T, n), each large under some kind of cover.
+
+        Strange: far from the generic face, or off it in no face's direction. Unlike: lacking the
+        edges that the mean face has here, which even a small gallery shows well. Featureless: with
+        too little structure of any kind, as cloth, paint and noise are.
+        """
+        generic, total = face.residuals(patches)
+        length = patches.shape[2]
+        sums = patches @ np.ones(length, np.float32)
+        structure = np.where(sums > 0, 1 - sums**2 / length, 0)
+        edges = (patches @ face.mean.swapaxes(1, 2))[:, :, 0] - sums * face.mean.mean(axis=2)
+        strange = np.log(generic**2 / (total + 1e-7))
+        return np.stack([strange, -EDGE_GAIN * edges, -np.log(np.maximum(structure, 1e-5))])
 
     @classmethod
     def measured(cls, cues: np.ndarray, layout: Layout, by_place: bool) -> Self:
@@ -59,13 +63,14 @@ class CleanPatches:
         low, middle, high = np.concatenate(quantiles, axis=2)[:, :, groups]
         deviation = np.maximum((high - low) / 1.8, 0.1)
         pooling = 0.3 * np.eye(count) + 0.7 * layout.neighbourhoods()
-        return cls(*(part.astype("f4") for part in (middle + deviation / 4, deviation, pooling)))
+        mean = middle + deviation / 4
+        return cls(mean.astype("f4"), deviation.astype("f4"), pooling.astype("f4"))
 
     def gfc(self, cues: np.ndarray) -> np.ndarray:
         """(T, n). Other light moves a face's edges too, so the GFC does not judge those."""
         strange, _, featureless = (cues - self.mean) / self.deviation
         deviations = self._pooled(strange, featureless)
-        return 1 / (1 + np.exp(COVER_SHARPNESS * (deviations - COVERED_AT)))
+        return 1 / (1 + np.exp(self.sharpness * (deviations - self.covered_at)))
 
     def uncovered(self, cues: np.ndarray) -> np.ndarray:
         """(T, n): the patches that are clear of any cover, its rim included.
@@ -74,14 +79,16 @@ class CleanPatches:
         that is unusual all over still keeps its best patches.
         """
         strange, unlike, featureless = (cues - self.mean) / self.deviation
-        covered = self._pooled(np.maximum(strange, unlike - 0.5), featureless) > SURELY_COVERED_AT
+        either = np.maximum(strange, unlike - self.unlike_allowed)
+        covered = self._pooled(either, featureless) > self.surely_covered_at
         near = self.pooling @ covered.astype(np.float32)
-        most = np.maximum(NEAR_COVER, np.quantile(near, 1 - MOST_DROPPED, axis=0))
+        most = np.maximum(self.near_cover, np.quantile(near, 1 - self.most_dropped, axis=0))
         return near <= most
 
     def _pooled(self, deviations: np.ndarray, featureless: np.ndarray) -> np.ndarray:
         """Covers are larger than patches, so a patch's neighbours have a say."""
-        return self.pooling @ np.clip(deviations + np.maximum(featureless - 1.5, 0), -3, 3.3)
+        flat = np.maximum(featureless - self.featureless_allowed, 0)
+        return self.pooling @ np.clip(deviations + flat, *self.bounds)
 
 
 @dataclass(frozen=True)
@@ -91,6 +98,9 @@ class FaceOrder:
     directions: np.ndarray = stored("directions")  # (T, D, 1): from any patch to a face's here
     origins: np.ndarray = stored("origins")  # (T, 1)
     lengths: np.ndarray = stored("lengths")  # (T,), squared
+    # An image with no face scores about 0 on the order, and a face about 1. Plain choices.
+    face_like: tuple[float, ...] = stored("face_like", (0.2, 0.45))
+    most_doubt: float = stored("most_doubt", 2.5)
 
     @classmethod
     def measured(cls, patches: np.ndarray, scale: np.ndarray) -> Self:
@@ -104,4 +114,4 @@ class FaceOrder:
         """(n,) deviations to take off every match."""
         along = (patches @ self.directions)[:, :, 0] - self.origins
         order = (weights * along).sum(axis=0) / (self.lengths @ weights)
-        return np.interp(order, FACE_LIKE, (NON_FACE_DOUBT, 0))
+        return np.interp(order, self.face_like, (self.most_doubt, 0))

@@ -1,33 +1,141 @@
-"""SFace as one more member of the ensemble."""
+"""The embedding as a member of the ensemble."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
 
+from patchface.ensemble.framing import Framing
+from patchface.lre.left_out import OwnSamples
 from patchface.lre.patches import unit
 from patchface.lre.roster import Roster
-from patchface.models.engine import Training
+from patchface.models.outsiders import outsiders
 from patchface.samples import People, Sample
 from patchface.stored import Arrays, stored
-from patchface.vision.align import FACE_SIZE, warp_crop
+from patchface.vision.align import FACE_SIZE
+from patchface.vision.calibration import Calibration
 from patchface.vision.embedder import Embedder
-
-# The eyes and the lower face on SFace's template, as ellipses: centre, then half-axes.
-COVERS = (((56, 51), (50, 16)), ((56, 96), (50, 34)))
-COVER_GREYS = (128, 40, 200, 85)
-COVERED_GFC = 0.55
-# A covered template leans this much on the bare one, which is made from more photos.
-BARE_SHARE = 0.5
+from patchface.vision.state import States
 
 Known = Mapping[int, np.ndarray]
 
 
+@dataclass(frozen=True)
+class Embedding:
+    """A person has four prototypes: bare, blurred, and with the eyes or the mouth covered.
+
+    A spoilt probe is nearer to a prototype that is spoilt alike than to the bare one. The defaults
+    were chosen on the first third of LFW and CFP.
+    """
+
+    embedder: Embedder
+    framing: Framing
+    calibration: Calibration = stored("calibration")
+    # So many of a person's photos are spoilt, each in its own way.
+    cover_greys: tuple[int, ...] = stored("cover_greys", (128, 40, 200, 85))
+    blurs: tuple[float, ...] = stored("blurs", (3.0, 2.2, 3.8, 2.6))
+    # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
+    bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
+    hard_from: float = stored("hard_from", 0.5)  # of any flaw
+    # Further views of a probe, each as: -1 for its mirror image, the zoom, and a rise in pixels.
+    further_views: tuple[float, ...] = stored("further_views", (-1, 0.93, 2, 1, 0.88, 3))
+    # They are taken if its best cosine, in deviations, lies between these, or under both for a hard
+    # probe. So a clear stranger and a clear match are embedded once.
+    doubtful: tuple[float, ...] = stored("doubtful", (2.9, 5.5))
+
+    def facts(self, people: People, known: Known) -> Arrays:
+        each = [self._of_person(samples, known) for samples in people]
+        return {key: np.stack([person[key] for person in each]) for key in each[0]}
+
+    def prototypes(self, views: np.ndarray, bare: int) -> np.ndarray:
+        """(4, length), from a person's vectors: so many bare ones, then each spoilt kind's."""
+        mean = self.calibration.apply(views[:bare].sum(axis=0))
+        spoilt = self.calibration.apply(views[bare:].reshape(3, -1, len(mean)).sum(axis=1))
+        return np.vstack([mean, unit(spoilt + np.outer(self.bare_shares, mean).astype(np.float32))])
+
+    def outsiders(self, roster: Roster, own: OwnSamples, states: States) -> np.ndarray:
+        """(n,): the samples that show somebody else. A hard face is given the benefit of doubt."""
+        apart = np.empty(len(own), bool)
+        for block, which, places in roster.located(own.person):
+            views = self.calibration.apply(block.facts["views"][places, : block.bases.shape[2]])
+            apart[which] = [outsiders(v)[row] for v, row in zip(views, own.row[which], strict=True)]
+        return apart & ~self._hard(states)
+
+    def cosines_of(self, roster: Roster, faces: Sequence[Sample], states: States) -> np.ndarray:
+        """(n, K). Further views of a probe average out some of its poor alignment."""
+        aligned = self.framing.on_template(faces)
+        vectors = self.embedder.embed(aligned)
+        cosines = self.cosines(roster, self.calibration.apply(vectors), states)
+        best, (low, high) = cosines.max(axis=1) / self.calibration.deviation, self.doubtful
+        if (again := (best < high) & ((best > low) | self._hard(states))).any():
+            for view in np.reshape(self.further_views, (-1, 3)):
+                vectors[again] += self.embedder.embed(
+                    np.stack([_moved(f, *view) for f in aligned[again]])
+                )
+            averaged = self.calibration.apply(vectors[again])
+            cosines[again] = self.cosines(roster, averaged, states[again])
+        return cosines
+
+    def cosines(self, roster: Roster, vectors: np.ndarray, states: States) -> np.ndarray:
+        """(n, K), each probe against the prototypes that are spoilt as it is."""
+        covered = states.covers.max(axis=1) > self.hard_from
+        suiting = np.where(covered, 2 + states.covers.argmax(axis=1), states.soft > self.hard_from)
+        cosines = np.empty((len(vectors), len(roster)), np.float32)
+        for prototype in np.unique(suiting):
+            alike = vectors[suiting == prototype]
+            cosines[suiting == prototype] = roster.gather(
+                [alike @ block.facts["prototypes"][:, prototype].T for block in roster.blocks]
+            )
+        return cosines
+
+    def left_out_cosines(self, roster: Roster, own: OwnSamples, states: States) -> np.ndarray:
+        """As `cosines`, from the stored vectors. A sample meets its own person's other samples."""
+        vectors, others = np.empty((2, len(own), self.calibration.axes.shape[1]), np.float32)
+        for block, which, places in roster.located(own.person):
+            views = block.facts["views"][places, : block.bases.shape[2]]
+            vectors[which] = views[np.arange(len(which)), own.row[which]]
+            others[which] = views.sum(axis=1) - vectors[which]
+        vectors, others = self.calibration.apply(vectors), self.calibration.apply(others)
+        cosines = self.cosines(roster, vectors, states)
+        cosines[np.arange(len(own)), own.person] = np.vecdot(vectors, others)
+        return cosines
+
+    def _of_person(self, faces: Sequence[Sample], known: Known) -> Arrays:
+        """`views` keeps every vector under its image's digest, so that none is made twice."""
+        bare = list(self.framing.on_template(faces))
+        images = bare + [
+            cv2.GaussianBlur(face, (0, 0), blur)
+            for face, blur in zip(bare, self.blurs, strict=False)
+        ]
+        for x, y, *axes in (self.framing.eyes, self.framing.lower_face):
+            images += [
+                cv2.ellipse(face.copy(), (x, y), axes, 0, 0, 360, (grey,) * 3, cv2.FILLED)
+                for face, grey in zip(bare, self.cover_greys, strict=False)
+            ]
+        digests = [int.from_bytes(hashlib.sha256(image.tobytes()).digest()[:7]) for image in images]
+        views = np.stack(
+            [
+                known[digest] if digest in known else self.embedder.embed(image[None])[0]
+                for image, digest in zip(images, digests, strict=True)
+            ]
+        )
+        prototypes = self.prototypes(views, len(bare))
+        return {"prototypes": prototypes, "views": views, "digests": np.array(digests)}
+
+    def _hard(self, states: States) -> np.ndarray:
+        return states.flaws.max(axis=1) > self.hard_from
+
+
+def _moved(face: np.ndarray, side: float, zoom: float, rise: float) -> np.ndarray:
+    middle, linear = (FACE_SIZE - 1) / 2, np.diag([side * zoom, zoom])
+    move = np.column_stack([linear, middle * (1 - linear.diagonal()) - [0, rise]])
+    return cv2.warpAffine(face, move, face.shape[:2], borderMode=cv2.BORDER_REPLICATE)
+
+
 def known_views(roster: Roster, people: np.ndarray) -> Known:
-    """These people's embeddings, by the digest of what was embedded."""
+    """These people's vectors, by the digest of what was embedded."""
     return {
         int(digest): view
         for block, _, places in roster.located(people)
@@ -36,55 +144,3 @@ def known_views(roster: Roster, people: np.ndarray) -> Known:
             block.facts["digests"][place], block.facts["views"][place], strict=True
         )
     }
-
-
-@dataclass(frozen=True)
-class Embedding:
-    embedder: Embedder
-    alignment: np.ndarray = stored("alignment")  # (2, 3): fractions of a sample -> the template
-
-    @classmethod
-    def for_gallery(cls, people: People, training: Training) -> Self | None:
-        """None without the weights, and for crops that show no faces."""
-        vision = training.vision
-        if not (vision and vision.embedder):
-            return None
-        if training.input == "photo":
-            return cls(vision.embedder, np.eye(2, 3) * FACE_SIZE)
-        alignment = vision.crop_alignment([face for samples in people for face in samples])
-        return None if alignment is None else cls(vision.embedder, alignment)
-
-    def of_probes(self, faces: Sequence[Sample]) -> np.ndarray:
-        return self.embedder.embed(np.stack([warp_crop(face, self.alignment) for face in faces]))
-
-    def facts(self, people: People, known: Known) -> Arrays:
-        each = [self._of_person(samples, known) for samples in people]
-        return {key: np.stack([person[key] for person in each]) for key in each[0]}
-
-    def _of_person(self, faces: Sequence[Sample], known: Known) -> Arrays:
-        """A covered probe is nearer to a gallery under the same cover than to the bare one."""
-        bare = [warp_crop(face, self.alignment) for face in faces]
-        images = bare + [
-            cv2.ellipse(face.copy(), centre, axes, 0, 0, 360, (grey,) * 3, cv2.FILLED)
-            for centre, axes in COVERS
-            for face, grey in zip(bare, COVER_GREYS, strict=False)
-        ]
-        digests = [int.from_bytes(hashlib.sha256(image.tobytes()).digest()[:7]) for image in images]
-        views = np.stack(
-            [
-                known[digest] if digest in known else self.embedder.embed(image[None])[0]
-                for image, digest in zip(images, digests, strict=True)
-            ]
-        )
-        mean = unit(views[: len(bare)].sum(axis=0))
-        covered = unit(views[len(bare) :].reshape(len(COVERS), -1, len(mean)).sum(axis=1))
-        templates = np.vstack([mean, unit(covered + BARE_SHARE * mean)])
-        return {"templates": templates, "views": views, "digests": np.array(digests)}
-
-    def templates_for(self, boxes: np.ndarray, gfc: np.ndarray) -> np.ndarray:
-        """Which template suits each probe, by where its (T, n) GFC is low."""
-        centres = (boxes[:, :2] + boxes[:, 2:] / 2) @ self.alignment[:, :2].T + self.alignment[:, 2]
-        centre, axes = np.array(COVERS).swapaxes(0, 1)[:, :, None]
-        nearness = np.exp(-2 * (((centres - centre) / axes) ** 2).sum(axis=2))
-        under_cover = nearness @ gfc / nearness.sum(axis=1, keepdims=True)
-        return np.where(under_cover.min(axis=0) < COVERED_GFC, 1 + under_cover.argmin(axis=0), 0)

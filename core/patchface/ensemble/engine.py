@@ -8,55 +8,60 @@ from typing import Self
 import numpy as np
 
 from patchface.ensemble import format1
+from patchface.ensemble.decision import Decision
 from patchface.ensemble.embedding import Embedding, Known, known_views
-from patchface.ensemble.evidence import GENERIC_GRADIENT_PRIOR, GRADIENT_PRIOR, as_score
-from patchface.ensemble.fusion import Fusion
-from patchface.ensemble.learning import Shared, learn
-from patchface.ensemble.left_out import run_trials
+from patchface.ensemble.evidence import EVIDENCE
+from patchface.ensemble.framing import WHOLE, Framing
+from patchface.ensemble.learning import learn
+from patchface.ensemble.likeness import state_facts
 from patchface.ensemble.params import EnsembleParams
 from patchface.ensemble.scoring import Scorer
-from patchface.ensemble.shortlist import sketch_of
-from patchface.lre.enrolment import enrol, kept_samples, points_of, subspaces_of
+from patchface.lre.enrolment import chance_of, enrol, kept_samples
 from patchface.lre.left_out import OwnSamples
-from patchface.lre.parallel import one_blas_thread, slices, stage
+from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
 from patchface.lre.roster import BY_COORDINATE, BY_PERSON, Block, Roster
-from patchface.lre.standing import PILOT_PEOPLE
-from patchface.models.calibration import ENOUGH_PEOPLE
-from patchface.models.engine import Fitted, LeftOut, PatchTrust, Scores, Training
-from patchface.samples import People, Sample
+from patchface.lre.subspaces import subspace_bases
+from patchface.models.engine import Converted, Fitted, LeftOut, PatchTrust, Scores, Training
+from patchface.samples import InputKind, People, Sample
 from patchface.stored import Arrays, pack, unpack
 from patchface.vision import Vision
+from patchface.vision.quality import LIKELY
 
 
 @dataclass(frozen=True)
 class EnsembleEngine:
     params: EnsembleParams
     scorer: Scorer
-    fusion: Fusion
 
     @classmethod
     def fit(cls, people: People, params: EnsembleParams, training: Training) -> Fitted:
         progress, previous = training.progress, training.previous
         known = previous._known_except(np.empty(0, int)) if isinstance(previous, cls) else {}
         with one_blas_thread():
-            shared, details = learn(people, params, stage(progress, 0, 0.3))
-            embedding = Embedding.for_gallery(people, training) if params.embedding else None
+            embedding = _embedding_for(people, training) if params.embedding else None
+            framing = embedding.framing if embedding else Framing(WHOLE)
+            learned = learn(people, params, training.input, framing, stage(progress, 0, 0.3))
+            shared, space, details = learned
+            decision = Decision.fitted(training.input, space, embedded=bool(embedding))
+            if embedding:
+                decision = decision.with_caution(embedding.calibration.caution)
+            engine = cls(
+                params, Scorer(Roster.empty(), embedding, shared, EVIDENCE[space], decision)
+            )
             kept = kept_samples(people, shared.gradients, params.samples_kept)
-            build = partial(_block, shared, params.ridge, embedding, known)
+            build = partial(engine._block, known)
             roster, left_out = enrol(kept.people, build, stage(progress, 0.3, 0.8))
-            prior = GRADIENT_PRIOR if shared.order else GENERIC_GRADIENT_PRIOR
-            scorer = Scorer(roster, embedding, shared, prior)
-            if len(people) >= ENOUGH_PEOPLE:
-                scorer = scorer.with_prior([samples[0] for samples in kept.people[:PILOT_PEOPLE]])
+            engine = engine._with(roster)
             own = OwnSamples.drawn(kept, left_out, params.seed)
-            trials = run_trials(scorer, own, stage(progress, 0.8, 1))
-        fusion = Fusion()
-        if embedding:
-            fusion = Fusion.learned(training.input, [trial.margins() for trial in trials])
-        details |= {"patches": len(shared.alpha), "embedding_share": fusion.share}
-        outcomes = LeftOut.joined([trial.outcome(fusion) for trial in trials])
-        name = "ensemble with embedding" if embedding else "ensemble"
-        return Fitted(cls(params, scorer, fusion), outcomes, details, bool(embedding), name)
+            outcomes = map_slices(
+                lambda part: engine._left_out(own[part]),
+                len(own),
+                engine.scorer.batch_size,
+                stage(progress, 0.8, 1),
+            )
+        share = 1 / (1 + np.exp(decision.fusion.log_weight)) if decision.fusion else 0.0
+        details |= {"patches": len(shared.alpha), "embedding_share": float(share)}
+        return Fitted(engine, LeftOut.joined(outcomes), details, bool(embedding), decision.tail)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
         scorer, shared = self.scorer, self.scorer.shared
@@ -64,51 +69,83 @@ class EnsembleEngine:
         gfc, weight = np.empty((2, len(probes), len(shared.alpha)))
         share, occlusion = np.empty((2, len(probes)))
         for part in slices(len(probes), scorer.batch_size):
-            found = scorer.compare(probes[part], self.fusion.decisive)
-            match[part, found.people] = matched = found.match(self.fusion)
-            ranking[part, found.people] = as_score(matched)
-            gfc[part], occlusion[part] = found.trust.gfc.T, found.trust.occlusion
-            share[part] = self.fusion.shares(occlusion[part]) * found.embedded
-            weight[part] = found.trust.weights.T * (1 - share[part, None])
+            compared = scorer.compare(probes[part])
+            read, people = compared.read, compared.people
+            matched, share[part] = scorer.decision.match(compared.found)
+            match[part, people], ranking[part, people] = matched, _as_score(matched)
+            gfc[part], weight[part] = read.gfc.T, read.weights.T * (1 - share[part, None])
+            # A turned head is unlike the gallery's faces all over, covered or not.
+            occlusion[part] = np.where(read.states.turned < LIKELY, read.covered, np.nan)
         trust = PatchTrust(shared.encoder.layout.boxes, shared.alpha, gfc, weight, share, occlusion)
         return Scores(ranking, match, trust)
 
     def edited(self, keep: np.ndarray, added: People) -> Self:
-        scorer, shared = self.scorer, self.scorer.shared
         # A person who gains a photo is dropped and added again, with all the old ones.
-        known = self._known_except(keep)
-        build = partial(_block, shared, self.params.ridge, scorer.embedding, known)
-        roster, _ = enrol(
-            kept_samples(added, shared.gradients, self.params.samples_kept).people, build
-        )
-        return replace(self, scorer=replace(scorer, roster=scorer.roster.edited(keep, roster)))
+        build = partial(self._block, self._known_except(keep))
+        kept = kept_samples(added, self.scorer.shared.gradients, self.params.samples_kept)
+        return self._with(self.scorer.roster.edited(keep, enrol(kept.people, build)[0]))
 
     def arrays(self) -> Arrays:
         scorer = self.scorer
-        arrays = pack(scorer) | pack(self.fusion, "fusion.")
-        arrays |= pack(scorer.embedding) if scorer.embedding else {}
+        arrays = pack(scorer) | (pack(scorer.embedding, "embedding.") if scorer.embedding else {})
         return arrays | scorer.roster.arrays(BY_PERSON if scorer.shortlists else BY_COORDINATE)
 
     @classmethod
     def restore(cls, arrays: Arrays, params: EnsembleParams, vision: Vision | None) -> Self:
-        embedder = vision and vision.embedder
-        embedding = unpack(Embedding, arrays, embedder=embedder) if embedder else None
-        scorer = unpack(Scorer, arrays, roster=Roster.restore(arrays), embedding=embedding)
-        return cls(params, scorer, unpack(Fusion, arrays, "fusion."))
+        scorer = unpack(Scorer, arrays, roster=Roster.restore(arrays), embedding=None)
+        if vision and vision.embedder:
+            given = {"embedder": vision.embedder, "framing": scorer.shared.framing}
+            scorer = replace(scorer, embedding=unpack(Embedding, arrays, "embedding.", **given))
+        return cls(params, scorer)
 
-    @staticmethod
-    def from_format1(arrays: Arrays) -> Arrays:
-        return format1.converted(arrays)
+    @classmethod
+    def from_format1(
+        cls, arrays: Arrays, params: EnsembleParams, input: InputKind, vision: Vision
+    ) -> Converted:
+        scorer = format1.converted(arrays, input, vision)
+        return Converted(cls(params, scorer), scorer.decision.tail)
+
+    def _with(self, roster: Roster) -> Self:
+        return replace(self, scorer=replace(self.scorer, roster=roster))
+
+    def _block(self, known: Known, people: People) -> tuple[Block, np.ndarray]:
+        """An enrolled patch that is covered is blanked, and so speaks for nobody."""
+        scorer, ridge = self.scorer, self.params.ridge
+        read = scorer.shared.read([face for samples in people for face in samples])
+        shape = (len(read.points), len(people), len(people[0]), -1)
+        whole = read.points.reshape(shape)
+        visible = whole * scorer.shared.enrolled_patches(read).reshape(shape)
+        bases, left_out = subspace_bases(visible, ridge)
+        facts = state_facts(read, len(people)) | {
+            "chance": chance_of(subspace_bases(whole, ridge)[0], scorer.shared.unrelated),
+            "sketch": scorer.shortlist.sketch(visible),
+        }
+        facts |= scorer.embedding.facts(people, known) if scorer.embedding else {}
+        return Block(bases, facts), left_out
+
+    def _left_out(self, own: OwnSamples) -> LeftOut:
+        scorer, compared = self.scorer, self.scorer.compare(own.faces, own)
+        outcome = own.outcome(scorer.decision.match(compared.found)[0], compared.people)
+        if scorer.embedding is None:
+            return outcome
+        apart = scorer.embedding.outsiders(scorer.roster, own, compared.read.states)
+        return replace(outcome, outsider=apart)
 
     def _known_except(self, people: np.ndarray) -> Known:
         roster, embedding = self.scorer.roster, self.scorer.embedding
         return known_views(roster, np.delete(np.arange(len(roster)), people)) if embedding else {}
 
 
-def _block(
-    shared: Shared, ridge: float, embedding: Embedding | None, known: Known, people: People
-) -> tuple[Block, np.ndarray]:
-    points = points_of(people, shared.gradients, shared.encoder)
-    block, left_out = subspaces_of(points, ridge, shared.unrelated)
-    facts = {"sketch": sketch_of(points)} | (embedding.facts(people, known) if embedding else {})
-    return Block(block.bases, block.facts | facts), left_out
+def _embedding_for(people: People, training: Training) -> Embedding | None:
+    """None without an embedder, and for crops that show no faces."""
+    vision = training.vision
+    if not (vision and vision.embedder):
+        return None
+    framing = Framing.found(people, training.input, vision)
+    return Embedding(vision.embedder, framing, vision.embedder.calibration()) if framing else None
+
+
+def _as_score(match: np.ndarray) -> np.ndarray:
+    """A match as a candidate's score, from 0 to 1, in the same order."""
+    positive = np.logaddexp(0, match.astype(np.float64))
+    return positive / (positive + 4)

@@ -1,9 +1,31 @@
-"""The arrays of a format-1 file under today's keys, with the numbers that format 1 left unsaved."""
+"""A format-1 ensemble as today's code scores it.
 
-from patchface.lre.format1 import as_arrays, patch_parts
+Its subspaces and vectors are kept. It recorded nothing of its photos' state, so they count as good
+photos of unknown look, and only a training from the samples can do better.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from patchface.ensemble.cover import CleanPatches, FaceOrder
+from patchface.ensemble.decision import Decision, Space
+from patchface.ensemble.embedding import Embedding
+from patchface.ensemble.evidence import EVIDENCE
+from patchface.ensemble.framing import WHOLE, Framing
+from patchface.ensemble.gradients import Gradients
+from patchface.ensemble.learning import on_face
+from patchface.ensemble.reading import Shared
+from patchface.ensemble.scoring import Scorer
+from patchface.ensemble.shortlist import Shortlist
+from patchface.lre.format1 import encoder_of, generic_face_of, roster_of
+from patchface.lre.roster import Block, Roster
+from patchface.samples import InputKind
 from patchface.stored import Arrays
+from patchface.vision import Vision
+from patchface.vision.state import CELLS, cover_classifier
 
-# The stored subspaces were built from these features, whatever today's defaults are.
+# What the stored arrays were built with, whatever today's defaults are.
 GRADIENTS = {
     "orientations": 6,
     "cell_shares": (1 / 48, 1 / 24, 1 / 14),
@@ -13,14 +35,69 @@ GRADIENTS = {
     "edge_saturation": 0.03,
     "selectivity": 0.45,
 }
+SHORTLIST = Shortlist(sketched=(8, 20))
+# Plain choices: how alike photos of unknown origin are taken to be, and how many people are asked.
+UNKNOWN_SITTING = 0.5
+MOST_COMPARED = 64
 
 
-def converted(old: Arrays) -> Arrays:
-    embedded = "alignment" in old
-    new = patch_parts(old, ["chance", "sketch", *(["templates", "views", "digests"] * embedded)])
-    gradients = GRADIENTS | {"size": old["size"]}
-    new |= as_arrays({f"shared.gradients.{key}": value for key, value in gradients.items()})
-    parts = ("clean.", "order.") if old["order.lengths"].size else "clean."
-    new |= {f"shared.{key}": array for key, array in old.items() if key.startswith(parts)}
-    new |= as_arrays({"fusion.share": old["fusion"][0], "fusion.decisive": old["fusion"][1]})
-    return new | ({"alignment": old["alignment"]} if embedded else {})
+def converted(old: Arrays, input: InputKind, vision: Vision) -> Scorer:
+    space: Space = "learned" if old["order.lengths"].size else "generic"
+    framing = Framing(old.get("alignment", WHOLE))
+    embedder = vision.embedder
+    embedding = Embedding(embedder, framing, embedder.calibration()) if embedder else None
+    roster = roster_of(old)
+    roster = Roster([_block(block, embedding) for block in roster.blocks], roster.slots)
+    decision = Decision.fitted(input, space, embedded=bool(embedding))
+    if embedding:
+        decision = decision.with_caution(_shared_likeness(roster) / embedding.calibration.deviation)
+    return Scorer(
+        roster, embedding, _shared(old, input, framing), EVIDENCE[space], decision, SHORTLIST
+    )
+
+
+def _shared(old: Arrays, input: InputKind, framing: Framing) -> Shared:
+    encoder, alpha, order = encoder_of(old), old["alpha"], None
+    if input == "photo":
+        alpha = on_face(alpha, encoder.layout, framing)
+    elif old["order.lengths"].size:
+        order = FaceOrder(old["order.directions"], old["order.origins"], old["order.lengths"])
+    width, height = old["size"].tolist()
+    return Shared(
+        replace(Gradients((width, height)), **GRADIENTS),  # type: ignore[arg-type]
+        encoder,
+        generic_face_of(old),
+        (alpha / alpha.sum()).astype(np.float32),
+        old["unrelated"],
+        CleanPatches(old["clean.mean"], old["clean.deviation"], old["clean.pooling"]),
+        framing,
+        cover_classifier() if input == "photo" else None,
+        order,
+    )
+
+
+def _block(old: Block, embedding: Embedding | None) -> Block:
+    people, count = old.bases.shape[1:3]
+    sitting = (0, 1) if count == 1 else (UNKNOWN_SITTING, 0)
+    facts = {key: old.facts[key] for key in ("chance", "sketch")} | {
+        "flaws": np.zeros((people, 5), np.float32),
+        "thumbnail": np.zeros((people, CELLS**2), np.float32),
+        "colourless": np.zeros((people, 1), np.float32),
+        "sitting": np.full((people, 2), sitting, np.float32),
+    }
+    if embedding:
+        # No blurred copies were made, so the bare photos stand in, under no digest.
+        views, digests = old.facts["views"], old.facts["digests"]
+        spoilt = (views.shape[1] - count) // 2
+        facts["views"] = np.hstack([views[:, :count], views[:, :spoilt], views[:, count:]])
+        facts["digests"] = np.insert(digests, [count] * spoilt, 0, axis=1)
+        facts["prototypes"] = np.stack([embedding.prototypes(own, count) for own in facts["views"]])
+    return Block(old.bases, facts)
+
+
+def _shared_likeness(roster: Roster) -> float:
+    """The usual cosine between these people, which stands in for what their looks would show."""
+    if len(roster) < 3:  # Two may be one person.
+        return 0
+    bare = roster.fact("prototypes")[:MOST_COMPARED, 0]
+    return max(float(np.median((bare @ bare.T)[np.triu_indices(len(bare), 1)])), 0)

@@ -1,13 +1,15 @@
 """Learns the parts that all people share in the ensemble."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from patchface.ensemble.cover import CleanPatches, FaceOrder, cover_cues
+from patchface.ensemble.cover import CleanPatches, FaceOrder
+from patchface.ensemble.decision import Space
+from patchface.ensemble.framing import Framing
 from patchface.ensemble.gradients import Gradients
 from patchface.ensemble.params import EnsembleParams
+from patchface.ensemble.reading import Shared
 from patchface.ensemble.whitening import whitened_space
 from patchface.lre.encoder import Encoder
 from patchface.lre.features import working_size
@@ -17,28 +19,18 @@ from patchface.lre.space import GenericFace, Projection
 from patchface.lre.weighting import Direct, learn_weights
 from patchface.models.calibration import ENOUGH_PEOPLE
 from patchface.models.engine import Progress
-from patchface.samples import People
-from patchface.stored import stored
+from patchface.samples import InputKind, People
+from patchface.vision.state import cover_classifier
 
 # Plain choices.
 DRAFT_PEOPLE = 16
+FACE_EDGE = (0.8, 1.05)
 LEAST_FACES_BY_PLACE = 32
 
 
-@dataclass(frozen=True)
-class Shared:
-    gradients: Gradients = stored("gradients")
-    encoder: Encoder = stored("encoder")
-    generic: GenericFace = stored("generic")
-    alpha: np.ndarray = stored("alpha")  # (T,), summing to one
-    unrelated: np.ndarray = stored("unrelated")  # (T, j, d): patches of nobody in particular
-    clean: CleanPatches = stored("clean")
-    order: FaceOrder | None = stored("order")  # None where nothing was learned about places
-
-
 def learn(
-    people: People, params: EnsembleParams, progress: Progress
-) -> tuple[Shared, dict[str, Any]]:
+    people: People, params: EnsembleParams, input: InputKind, framing: Framing, progress: Progress
+) -> tuple[Shared, Space, dict[str, Any]]:
     """Whitened gradient patches at three scales, all of which keep some weight."""
     rng = np.random.default_rng(params.seed)
     gradients = Gradients(working_size([samples[0] for samples in people], params.face_size))
@@ -61,7 +53,7 @@ def learn(
         # A face looks cleaner to a subspace that was made from it, so each half judges the other.
         cues = np.empty((3, *patches.shape[:2]), np.float32)
         for half in (panel.labels % 2 == 0, panel.labels % 2 == 1):
-            cues[:, :, half] = cover_cues(space_of(patches[:, ~half])[1], patches[:, half])
+            cues[:, :, half] = CleanPatches.cues(space_of(patches[:, ~half])[1], patches[:, half])
         # The generic face must not learn one person's sunglasses, so the mean takes their place.
         uncovered = CleanPatches.measured(cues, layout, by_place=True).uncovered(cues)
         patches = np.where(uncovered[:, :, None], patches, patches.mean(axis=1, keepdims=True))
@@ -71,7 +63,10 @@ def learn(
         alpha = (1 - params.learned_share) * alpha + params.learned_share * _spread(learned, layout)
     else:
         projection, generic = space_of(patches)
-        encoder, cues = Encoder(layout, projection), cover_cues(generic, patches)
+        encoder, cues = Encoder(layout, projection), CleanPatches.cues(generic, patches)
+    is_photo = input == "photo"
+    if is_photo:
+        alpha = on_face(alpha, layout, framing)
     shared = Shared(
         gradients,
         encoder,
@@ -79,9 +74,16 @@ def learn(
         (alpha / alpha.sum()).astype(np.float32),
         panel.unrelated(gradients, encoder, many, rng),
         CleanPatches.measured(cues, layout, many and cues.shape[2] >= LEAST_FACES_BY_PLACE),
-        order,
+        framing,
+        cover_classifier() if is_photo else None,
+        None if is_photo else order,
     )
-    return shared, details
+    return shared, "learned" if many else "generic", details
+
+
+def on_face(alpha: np.ndarray, layout: Layout, framing: Framing) -> np.ndarray:
+    """Weights that fade out at the face's edge. A shared background would match strangers."""
+    return alpha * np.interp(framing.reach(layout.boxes, framing.face), FACE_EDGE, (1, 0))
 
 
 def _spread(learned: np.ndarray, layout: Layout) -> np.ndarray:

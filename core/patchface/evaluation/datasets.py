@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 
 from patchface.errors import InputError
-from patchface.evaluation.items import Centre, Item, seeded
+from patchface.evaluation.edits import Centre
+from patchface.evaluation.items import Item, seeded
 from patchface.names import Spellings
 from patchface.vectors import gallery_headings, holds_vectors, read_vector_gallery
 from patchface.vision.folders import scan_people
@@ -62,15 +63,15 @@ def first_third(names: Iterable[str]) -> frozenset[str]:
 def load_yaleb(data: Path) -> DataSet:
     """The pattern leaves out the ambient shots, and the files that the owners marked bad."""
     pattern = r"(yaleB\d\d)/\1_P00A[+-]\d{3}E[+-]\d\d\.(pgm|png)"
-    people = _find(
-        _folder(data, "yaleb", "CroppedYale"), pattern, "yaleB01/yaleB01_P00A+000E+00.pgm"
+    people = find_people(
+        set_folder(data, "yaleb", "CroppedYale"), pattern, "yaleB01/yaleB01_P00A+000E+00.pgm"
     )
     return DataSet(people, tuning=first_third(people))
 
 
 def load_ar(data: Path) -> DataSet:
     pattern = rf"(?:.*/)?(?!{AR_CORRUPT})([mw]-\d{{3}})-\d\d\.(bmp|pgm|png)"
-    found = _find(_folder(data, "ar"), pattern, "M-001-01.bmp")
+    found = find_people(set_folder(data, "ar"), pattern, "M-001-01.bmp")
     people = _by_person(
         replace(item, person=item.person.lower(), name=item.name.lower())
         for items in found.values()
@@ -80,14 +81,14 @@ def load_ar(data: Path) -> DataSet:
 
 
 def load_orl(data: Path) -> DataSet:
-    folder = _folder(data, "orl", "att_faces", "orl_faces")
-    people = _find(folder, r"(s\d+)/\d+\.(pgm|png)", "s1/1.pgm")
+    folder = set_folder(data, "orl", "att_faces", "orl_faces")
+    people = find_people(folder, r"(s\d+)/\d+\.(pgm|png)", "s1/1.pgm")
     return DataSet(people, tuning=frozenset(people))
 
 
 def load_lfw(data: Path) -> DataSet:
     """Strangers come from a folder `lfw_strangers` beside the set, or else from its others."""
-    folder = _folder(data, "lfw")
+    folder = set_folder(data, "lfw")
     people, others = _lfw_people(folder)
     if (folder.parent / "lfw_strangers").is_dir():
         others = _find_lfw(folder.parent / "lfw_strangers")
@@ -97,13 +98,13 @@ def load_lfw(data: Path) -> DataSet:
 
 
 def load_lfwa(data: Path) -> DataSet:
-    whole, _ = _lfw_people(_folder(data, "lfwa", "lfw2"))
+    whole, _ = _lfw_people(set_folder(data, "lfwa", "lfw2"))
     people = {name: [item.edited(Centre(121)) for item in items] for name, items in whole.items()}
     return DataSet(people, tuning=first_third(people))
 
 
 def load_usps(data: Path) -> DataSet:
-    gallery, probes = (_usps_part(_folder(data, "usps"), part) for part in ("train", "test"))
+    gallery, probes = (_usps_part(set_folder(data, "usps"), part) for part in ("train", "test"))
     return DataSet(gallery, probes=probes)
 
 
@@ -142,12 +143,12 @@ def _read_vectors(path: Path, headings: list[str] | None, spellings: Spellings) 
     )
 
 
-def _folder(data: Path, *names: str) -> Path:
+def set_folder(data: Path, *names: str) -> Path:
     """`data` is the set's own folder, or holds it under one of these names."""
     return next((data / name for name in names if (data / name).is_dir()), data)
 
 
-def _find(folder: Path, pattern: str, example: str) -> People:
+def find_people(folder: Path, pattern: str, example: str) -> People:
     """The files whose path in `folder` matches, by the person in the pattern's first group."""
     matches = (
         (re.fullmatch(pattern, path.relative_to(folder).as_posix(), re.IGNORECASE), path)
@@ -164,7 +165,8 @@ def _find(folder: Path, pattern: str, example: str) -> People:
 
 
 def _find_lfw(folder: Path) -> People:
-    return _find(folder, r"(.+)/\1_\d{4}\.jpg", "Abdullah_Gul/Abdullah_Gul_0001.jpg")
+    people = find_people(folder, r"(.+)/\1_\d{4}\.jpg", "Abdullah_Gul/Abdullah_Gul_0001.jpg")
+    return {name: [replace(item, central=True) for item in own] for name, own in people.items()}
 
 
 def _lfw_people(folder: Path) -> tuple[People, People]:

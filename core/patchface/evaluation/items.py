@@ -1,4 +1,4 @@
-"""A labelled image or vector that is read on demand, and the edits that protocols make to it."""
+"""A labelled image or vector that is read on demand."""
 
 import io
 import zlib
@@ -28,6 +28,7 @@ class Item:
     name: str
     source: Path | np.ndarray = field(compare=False)
     edits: tuple[Edit, ...] = ()
+    central: bool = False  # The labelled face is the one in the middle, and may not be the largest.
 
     def edited(self, edit: Edit) -> Self:
         return replace(self, edits=(*self.edits, edit))
@@ -43,6 +44,10 @@ class Item:
             values = edit(values, self.chance(edit))
         return values
 
+    def centre(self) -> np.ndarray | None:
+        """A point on the labelled face, unless that is the largest."""
+        return np.divide(self.values().shape[1::-1], 2) if self.central else None
+
     def file(self) -> bytes:
         """The image as a user would upload it."""
         if isinstance(self.source, Path) and not self.edits:
@@ -55,44 +60,3 @@ class Item:
 @lru_cache(maxsize=2600)  # The largest public set, which is decoded once for all its covers.
 def _decoded(path: Path) -> np.ndarray:
     return decode_image(path.read_bytes())
-
-
-@dataclass(frozen=True)
-class NoiseBlocks:
-    """Squares of Gaussian noise at random places, as many as Eq. 37 of the LRE paper says."""
-
-    side: int
-
-    def count(self, area: int) -> int:
-        return max(round(0.4 * area / self.side**2), 3)
-
-    def __call__(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        height, width = image.shape[:2]
-        covered = image.copy()
-        for _ in range(self.count(height * width)):
-            top, left = rng.integers([height - self.side + 1, width - self.side + 1])
-            block = covered[top : top + self.side, left : left + self.side]
-            block[...] = np.clip(np.rint(rng.normal(128, 64, block.shape)), 0, 255)
-        return covered
-
-
-@dataclass(frozen=True)
-class Band:
-    """One random colour over rows `top` to `bottom` and columns 80 to 170 of an LFW photo."""
-
-    top: int
-    bottom: int
-
-    def __call__(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        covered = np.dstack([image] * 3) if image.ndim == 2 else image.copy()
-        covered[self.top : self.bottom, 80:170] = rng.integers(256, size=3)
-        return covered
-
-
-@dataclass(frozen=True)
-class Centre:
-    side: int
-
-    def __call__(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        top, left = ((length - self.side) // 2 for length in image.shape[:2])
-        return image[top : top + self.side, left : left + self.side]

@@ -34,6 +34,7 @@ def figures(
     """Whichever figures these answers can give."""
     shares = {
         "rank1": [answer.correct for answer in known],
+        "named": [answer.correct and answer.accepted for answer in known],
         "fnir": [not (answer.correct and answer.accepted) for answer in known],
         "fpir": [answer.accepted for answer in strangers],
         "no_face": [not answer.ranking for answer in known],

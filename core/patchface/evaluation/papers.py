@@ -6,9 +6,11 @@ from typing import Any
 
 from patchface.errors import InputError
 from patchface.evaluation import printed
-from patchface.evaluation.protocols import BLOCK_SIDES, PROTOCOLS, Protocol
+from patchface.evaluation.catalogue import BLOCK_SIDES, PROTOCOLS
+from patchface.evaluation.protocols import Protocol
 from patchface.evaluation.results import Result
 from patchface.evaluation.tables import markdown
+from patchface.lre.params import IN_THE_WILD
 
 LRE_FAMILY = ("lre", "boosted-lre", "adaptive-lre")
 PROJECTING = ("nn", "nfl", "lrc", "src", "mct")
@@ -41,7 +43,7 @@ def paper_params(protocol: str, method: str) -> dict[str, Any]:
     """Where the papers' settings for a protocol are not the method's defaults."""
     small = protocol.startswith("lfwa")
     if method in LRE_FAMILY and small:
-        return {"face_size": 32, "patch_areas": [36, 64, 144, 196, 256], "whiten": True}
+        return dict(IN_THE_WILD)
     if method not in PROJECTING:
         return {}
     if protocol == "usps":

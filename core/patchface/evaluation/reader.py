@@ -6,22 +6,31 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from patchface.errors import InputError
 from patchface.evaluation.datasets import People
 from patchface.evaluation.items import Item
 from patchface.evaluation.protocols import Protocol
 from patchface.models.intake import Place, Repeats, sample_of, take_in
-from patchface.samples import Sample
-from patchface.vision import FaceChoice, Vision
+from patchface.samples import InputKind, Sample
+from patchface.vision import Face, FaceChoice, Vision
 
 
-def central_box(boxes: Sequence[Sequence[float]], centre: Sequence[float]) -> int | None:
+def central_box(boxes: Sequence[Sequence[float]], centre: ArrayLike) -> int | None:
     """Of the (x, y, width, height) boxes that hold `centre`, the one nearest to it."""
     corners, sides = np.hsplit(np.array(boxes, float).reshape(-1, 4), 2)
     offsets = np.abs(corners + sides / 2 - centre)
     holding = np.flatnonzero((offsets <= sides / 2).all(axis=1))
     return int(holding[np.hypot(*offsets[holding].T).argmin()]) if len(holding) else None
+
+
+def labelled_face(item: Item, input: InputKind, vision: Vision) -> Face | None:
+    faces = vision.read_probe(item.file(), input)
+    if (centre := item.centre()) is None:
+        return faces[0] if faces else None
+    index = central_box([face.box for face in faces], centre)
+    return None if index is None else faces[index]
 
 
 @dataclass
@@ -59,7 +68,7 @@ class Reader:
         return self._photos[item, read]
 
     def _enrolled(self, protocol: Protocol, item: Item) -> tuple[str, Place, Sample]:
-        choice: FaceChoice = "center" if protocol.centre else "largest"
+        choice: FaceChoice = "center" if item.central else "largest"
         content = item.values() if protocol.input == "vector" else item.file()
         stored = take_in(content, protocol.input, self.vision, choice)
         return stored.digest, stored.box, sample_of(stored, protocol.input, self.vision)
@@ -67,11 +76,8 @@ class Reader:
     def _probe(self, protocol: Protocol, item: Item) -> Sample | None:
         if protocol.input == "vector":
             return item.values()
-        faces = self.vision.read_probe(item.file(), protocol.input)
-        if not protocol.centre:
-            return faces[0].sample if faces else None
-        index = central_box([face.box for face in faces], protocol.centre)
-        return None if index is None else faces[index].sample
+        face = labelled_face(item, protocol.input, self.vision)
+        return face.sample if face else None
 
     @contextmanager
     def _skipping(self, item: Item) -> Iterator[None]:

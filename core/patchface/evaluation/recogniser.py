@@ -8,10 +8,11 @@ from typing import Any
 from patchface.errors import InputError
 from patchface.evaluation.items import Item
 from patchface.evaluation.metrics import CMC_RANKS, Answer
-from patchface.evaluation.protocols import Protocol, Trial
+from patchface.evaluation.protocols import SECOND_NAME, Protocol, Trial
 from patchface.evaluation.reader import Reader
 from patchface.models.model import Model
 from patchface.models.training import train
+from patchface.samples import Sample
 
 BATCH = 256
 
@@ -59,12 +60,18 @@ class MethodRecogniser:
         for start in range(0, len(probes), BATCH):
             read = self.reader.probes(protocol, probes[start : start + BATCH])
             faces = [(item, sample) for item, sample in read if sample is not None]
-            results = self.model.identify([sample for _, sample in faces], top_k=CMC_RANKS)
             answers += [Answer(item.person) for item, sample in read if sample is None]
+            if protocol.claims:
+                answers += [self._verified(item, sample) for item, sample in faces]
+                continue
+            results = self.model.identify([sample for _, sample in faces], top_k=CMC_RANKS)
             answers += [
                 Answer(
                     item.person,
-                    [candidate.subject for candidate in result.candidates],
+                    [
+                        candidate.subject.removesuffix(SECOND_NAME)
+                        for candidate in result.candidates
+                    ],
                     result.confidence,
                     result.subject is not None,
                     result.patches,
@@ -73,6 +80,13 @@ class MethodRecogniser:
                 for (item, _), result in zip(faces, results, strict=True)
             ]
         return answers
+
+    def _verified(self, item: Item, face: Sample) -> Answer:
+        people = self.model.subjects
+        anybody = people[item.chance(self.model.params.seed).integers(len(people))]
+        claimed = item.person if item.person in people else anybody
+        result = self.model.verify(face, claimed)
+        return Answer(item.person, [claimed], result.confidence, result.verified)
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -8,9 +8,11 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.evaluation.cache import EmbeddingCache, caching
+from patchface.evaluation.catalogue import find_protocol
 from patchface.evaluation.datasets import DataSet
 from patchface.evaluation.metrics import CURVE_FPIRS, Answer, cmc, figures, named_at
-from patchface.evaluation.protocols import Condition, Protocol, find_protocol
+from patchface.evaluation.plain import PLAIN, PlainEmbedding
+from patchface.evaluation.protocols import Condition, Protocol
 from patchface.evaluation.reader import Reader
 from patchface.evaluation.recogniser import MethodRecogniser, Recogniser
 from patchface.evaluation.results import Result, SetResult, summarise
@@ -39,7 +41,8 @@ class Evaluator:
     ) -> None:
         self.data = Path(data)
         self.vision = caching(open_vision(weights, embedding, limits), EmbeddingCache(cache))
-        self._loaded: dict[object, tuple[DataSet, Reader]] = {}
+        self._reader = Reader(self.vision)
+        self._loaded: dict[object, DataSet] = {}
 
     def evaluate(
         self,
@@ -55,7 +58,11 @@ class Evaluator:
         protocol = find_protocol(protocol) if isinstance(protocol, str) else protocol
         reader = self.load(protocol)[1]
         reader.skipped.clear()
-        recogniser = MethodRecogniser(method, params or {}, reader)
+        recogniser: Recogniser = (
+            PlainEmbedding(reader)
+            if method == PLAIN
+            else MethodRecogniser(method, params or {}, reader)
+        )
         return self.measure(
             protocol, recogniser, seeds=seeds, validation=validation, progress=progress
         )
@@ -110,10 +117,9 @@ class Evaluator:
         )
 
     def load(self, protocol: Protocol) -> tuple[DataSet, Reader]:
-        key = protocol.load, protocol.input, protocol.centre
-        if key not in self._loaded:
-            self._loaded[key] = protocol.load(self.data), Reader(self.vision)
-        return self._loaded[key]
+        if protocol.load not in self._loaded:
+            self._loaded[protocol.load] = protocol.load(self.data)
+        return self._loaded[protocol.load], self._reader
 
 
 def _no_probes(protocol: Protocol) -> InputError:

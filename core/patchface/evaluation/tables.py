@@ -6,9 +6,9 @@ from patchface.evaluation.results import Result, SetResult
 
 COLUMNS = {
     "rank1": "Rank-1",
+    "named": "Named",
     "named_at_1pct_fpir": "Named at 1% FPIR",
     "fpir": "FPIR",
-    "fnir": "FNIR",
     "gfc_on_disguise": "GFC on disguise",
     "no_face": "No face",
     "unconverged": "Unconverged",
@@ -50,4 +50,6 @@ def _cell(own: SetResult, column: str) -> str:
     if column not in own.full:
         return ""
     held_out = f" ({own.held_out[column].mean:.2f})" if column in own.held_out else ""
-    return f"{own.full[column]}{held_out}"
+    runs = own.full[column].runs
+    worst = f", at worst {max(runs):.2f}" if column == "fpir" and len(runs) > 1 else ""
+    return f"{own.full[column]}{held_out}{worst}"

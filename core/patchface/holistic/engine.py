@@ -15,8 +15,8 @@ from patchface.holistic import format1
 from patchface.holistic.descriptors import Describer
 from patchface.holistic.gallery import Gallery
 from patchface.holistic.projections import Projection, fit_projection
-from patchface.models.engine import Fitted, Scores, Training
-from patchface.samples import People, Sample
+from patchface.models.engine import Converted, Fitted, Scores, Training
+from patchface.samples import InputKind, People, Sample
 from patchface.stored import Arrays, pack, stored, unpack
 
 if TYPE_CHECKING:
@@ -116,9 +116,11 @@ class HolisticEngine(ABC):
         prepared = {key.removeprefix(PREPARED): arrays[key] for key in keys}
         return unpack(cls, arrays, params=params, prepared=prepared)
 
-    @staticmethod
-    def from_format1(arrays: Arrays) -> Arrays:
-        return format1.converted(arrays)
+    @classmethod
+    def from_format1(
+        cls, arrays: Arrays, params: Any, input: InputKind, vision: Vision
+    ) -> Converted:
+        return Converted(cls.restore(format1.converted(arrays), params, vision))
 
     def _with_prepared(self) -> Self:
         if len(self.counts) == 0:

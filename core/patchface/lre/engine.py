@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from patchface.lre import format1
-from patchface.lre.enrolment import enrol, kept_samples, points_of, subspaces_of
+from patchface.lre.enrolment import chance_of, enrol, kept_samples, points_of
 from patchface.lre.learning import Shared, learn
 from patchface.lre.left_out import OwnSamples
 from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
@@ -19,18 +20,15 @@ from patchface.lre.posterior import (
     patch_posteriors,
     printed_gfc,
 )
+from patchface.lre.rejection import Rejection, chance_by_count
 from patchface.lre.roster import BY_COORDINATE, Block, Roster
-from patchface.lre.standing import PILOT_PEOPLE, Prior, standardised
+from patchface.lre.subspaces import subspace_bases
 from patchface.lre.weighting import Boosting, Direct, Learner
-from patchface.models.calibration import ENOUGH_PEOPLE
-from patchface.models.engine import Fitted, LeftOut, PatchTrust, Scores, Training
-from patchface.samples import People, Sample
-from patchface.stored import Arrays, pack, stored, unpack
+from patchface.models.calibration import ImpostorTail, measured_tail
+from patchface.models.engine import Converted, Fitted, LeftOut, PatchTrust, Scores, Training
+from patchface.samples import InputKind, People, Sample
+from patchface.stored import Arrays, pack, read_fitted, stored, unpack
 from patchface.vision import Vision
-
-# The patches' level varies from one camera to the next, so the mean is set high, and counts only
-# where nobody else is enrolled. Plain choices.
-PRIOR = Prior(mean=1.0, mean_weight=1e-3, deviation=0.2, deviation_weight=6)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class LreEngine:
     params: Any
     roster: Roster
     shared: Shared = stored("shared")
-    prior: Prior = stored("prior", PRIOR)
+    rejection: Rejection = stored("rejection", Rejection())
 
     @staticmethod
     def learner(params: Any) -> Learner:
@@ -64,7 +62,7 @@ class LreEngine:
             kept = kept_samples(people, shared.pixels, params.samples_kept)
             engine = cls(params, Roster.empty(), shared)
             roster, left_out = enrol(kept.people, engine._block, stage(progress, 0.3, 0.8))
-            engine = replace(engine, roster=roster)._with_prior(kept.people)
+            engine = replace(engine, roster=roster)
             own = OwnSamples.drawn(kept, left_out, params.seed)
             outcomes = map_slices(
                 lambda part: engine._left_out(own[part]),
@@ -73,7 +71,9 @@ class LreEngine:
                 stage(progress, 0.8, 1),
             )
         details |= {"patches": len(shared.alpha), "embedding_share": 0.0}
-        return Fitted(engine, LeftOut.joined(outcomes), details, prior="lre")
+        outcome = LeftOut.joined(outcomes)
+        tail = measured_tail(outcome.impostor, len(people)) or _usual_tail()
+        return Fitted(engine, outcome, details, tail=tail)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
         votes, match = np.empty((2, len(probes), len(self.roster)))
@@ -99,13 +99,17 @@ class LreEngine:
     def restore(cls, arrays: Arrays, params: LreParams, vision: Vision | None) -> Self:
         return unpack(cls, arrays, params=params, roster=Roster.restore(arrays))
 
-    @staticmethod
-    def from_format1(arrays: Arrays) -> Arrays:
-        return format1.converted(arrays)
+    @classmethod
+    def from_format1(
+        cls, arrays: Arrays, params: LreParams, input: InputKind, vision: Vision
+    ) -> Converted:
+        roster = format1.roster_of(arrays, "chance")
+        return Converted(cls(params, roster, format1.shared_of(arrays)), _usual_tail())
 
     def _block(self, people: People) -> tuple[Block, np.ndarray]:
         points = points_of(people, self.shared.pixels, self.shared.encoder)
-        return subspaces_of(points, self.params.ridge, self.shared.unrelated)
+        bases, left_out = subspace_bases(points, self.params.ridge)
+        return Block(bases, {"chance": chance_of(bases, self.shared.unrelated)}), left_out
 
     def _read(self, faces: Sequence[Sample]) -> Reading:
         shared = self.shared
@@ -114,25 +118,22 @@ class LreEngine:
         weights = (weights / weights.sum(axis=0)).astype(np.float32)
         return Reading(self.roster.residuals(shared.encoder.represent(patches)), gfc, weights)
 
-    def _closeness(self, read: Reading) -> np.ndarray:
-        """(n, K). Raw patches differ too much in level to be judged one by one."""
-        return -over_patches(np.log(read.squared), read.weights) - self.roster.fact("chance")[:, 0]
-
     def _match(self, read: Reading, absent: np.ndarray) -> np.ndarray:
-        everybody = np.ones(len(self.roster), bool)
-        return standardised(self._closeness(read), everybody, absent, self.prior)
+        return self.rejection.match(read.squared, read.weights, self._chance, absent)
 
-    def _with_prior(self, people: People) -> Self:
-        if len(people) < ENOUGH_PEOPLE:
-            return self
-        faces = [samples[0] for samples in people[:PILOT_PEOPLE]]
-        closeness = self._closeness(self._read(faces))[:, : len(faces)]
-        return replace(self, prior=self.prior.measured(closeness))
+    @cached_property
+    def _chance(self) -> np.ndarray:
+        return chance_by_count(self.roster)
 
     def _left_out(self, own: OwnSamples) -> LeftOut:
         read, people = self._read(own.faces), np.arange(len(self.roster))
         absent = own.leave_out(read.squared, people)
         return own.outcome(self._match(read, absent), people)
+
+
+def _usual_tail() -> ImpostorTail:
+    """For a gallery too small to show its own. Fitted by `python -m benchmarks.calibrate lre`."""
+    return read_fitted(ImpostorTail, "lre")
 
 
 class BoostedLreEngine(LreEngine):

@@ -10,7 +10,7 @@ from patchface.lre.features import Features, extract
 from patchface.lre.parallel import map_slices, slices, stage
 from patchface.lre.patches import unit
 from patchface.lre.roster import BLOCK_PEOPLE, Block, Roster
-from patchface.lre.subspaces import most_varied, residuals, subspace_bases
+from patchface.lre.subspaces import most_varied, residuals
 from patchface.models.engine import Progress
 from patchface.samples import People, Sample
 
@@ -55,18 +55,14 @@ def points_of(people: People, features: Features, encoder: Encoder) -> np.ndarra
     return points.reshape(len(points), len(people), len(people[0]), -1)
 
 
-def subspaces_of(
-    points: np.ndarray, ridge: float, unrelated: np.ndarray
-) -> tuple[Block, np.ndarray]:
-    """A block whose `chance` is the (k, 2) mean and deviation of an unrelated patch's closeness.
+def chance_of(bases: np.ndarray, unrelated: np.ndarray) -> np.ndarray:
+    """(k, 2): the mean and deviation of an unrelated patch's closeness to each person.
 
     More samples explain more of any patch, and this is what levels unequal counts.
     """
-    bases, left_out = subspace_bases(points, ridge)
     closeness = -np.log(residuals(bases, unrelated)).reshape(-1, bases.shape[1])
     low, middle, high = np.quantile(closeness, [0.2, 0.5, 0.8], axis=0)
-    chance = np.column_stack([middle, np.maximum((high - low) / 1.68, 0.01)]).astype(np.float32)
-    return Block(bases, {"chance": chance}), left_out
+    return np.column_stack([middle, np.maximum((high - low) / 1.68, 0.01)]).astype(np.float32)
 
 
 def enrol(

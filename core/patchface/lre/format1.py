@@ -1,35 +1,34 @@
-"""The arrays of a format-1 file under today's keys, with the numbers that format 1 left unsaved."""
+"""The parts of a format-1 file that every method on patches stored."""
 
-import numpy as np
-
+from patchface.lre.encoder import Encoder
+from patchface.lre.features import Pixels
+from patchface.lre.learning import Shared
+from patchface.lre.patches import Layout
+from patchface.lre.roster import Block, Roster
+from patchface.lre.space import GenericFace, Projection
 from patchface.stored import Arrays
 
-PRIOR = ("mean", "mean_weight", "deviation", "deviation_weight")
+
+def shared_of(old: Arrays) -> Shared:
+    width, height = old["size"].tolist()
+    parts = encoder_of(old), generic_face_of(old), old["alpha"], old["unrelated"]
+    return Shared(Pixels((width, height)), *parts, delta_share=0.1, printed_gfc_scale=0.05)
 
 
-def converted(old: Arrays) -> Arrays:
-    unsaved = {"shared.delta_share": 0.1, "shared.printed_gfc_scale": 0.05}
-    return patch_parts(old, ["chance"]) | as_arrays(unsaved) | {"shared.pixels.size": old["size"]}
+def encoder_of(old: Arrays) -> Encoder:
+    layout = Layout(old["layout.boxes"], old["layout.index"], old["layout.scale"])
+    projection = Projection(old["space.mean"], old["space.projection"], old["space.bias"])
+    return Encoder(layout, projection if projection.matrix.size else None)
 
 
-def patch_parts(old: Arrays, facts: list[str]) -> Arrays:
-    """What every method on patches stored, with these facts of each block."""
-    keys = {
-        "slots": "slots",
-        "axes": "axes",
-        "shared.alpha": "alpha",
-        "shared.unrelated": "unrelated",
-        "shared.generic.mean": "space.mean",
-        "shared.generic.axes": "space.generic",
-    }
-    keys |= {f"shared.encoder.layout.{key}": f"layout.{key}" for key in ("boxes", "index", "scale")}
-    if old["space.projection"].size:
-        parts = {"mean": "mean", "matrix": "projection", "bias": "bias"}
-        keys |= {f"shared.encoder.projection.{new}": f"space.{key}" for new, key in parts.items()}
-    keys |= {key: key for key in old if key.partition(".")[2] in ("bases", *facts)}
-    prior = {f"prior.{key}": value for key, value in zip(PRIOR, old["prior"], strict=True)}
-    return {new: old[key] for new, key in keys.items()} | as_arrays(prior)
+def generic_face_of(old: Arrays) -> GenericFace:
+    return GenericFace(old["space.mean"], old["space.generic"])
 
 
-def as_arrays(numbers: dict) -> Arrays:
-    return {key: np.atleast_1d(value) for key, value in numbers.items()}
+def roster_of(old: Arrays, *facts: str) -> Roster:
+    """With only these facts of each block, if any are named."""
+    roster = Roster.restore(old)
+    blocks = [
+        Block(b.bases, {key: b.facts[key] for key in facts or b.facts}) for b in roster.blocks
+    ]
+    return Roster(blocks, roster.slots)

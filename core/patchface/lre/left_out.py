@@ -38,6 +38,11 @@ class OwnSamples:
         return list(zip(self.person, self.row, strict=True))
 
     @property
+    def counts(self) -> np.ndarray:
+        """(n,): how many samples each one's person has."""
+        return np.array([len(self.kept.people[k]) for k in self.person])
+
+    @property
     def faces(self) -> list[Sample]:
         return [self.kept.people[k][i] for k, i in self.pairs]
 
@@ -50,7 +55,7 @@ class OwnSamples:
     def outcome(self, match: np.ndarray, people: np.ndarray) -> LeftOut:
         """From the samples' (n, P) matches with these people."""
         own = np.searchsorted(people, self.person)
-        alone = np.array([len(self.kept.people[k]) == 1 for k in self.person])
+        alone = self.counts == 1
         match[alone, own[alone]] = np.nan
         positions = np.array([self.kept.positions[k][i] for k, i in self.pairs])
         found = LeftOut.from_matches(positions, own, match)

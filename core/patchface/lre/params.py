@@ -1,6 +1,6 @@
 """Settings of the paper's methods. The defaults are the paper's, where it gives any."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,8 @@ Budget = Annotated[float, Field(gt=0, le=1000)]
 
 # A plain choice. Samples that filled a patch's whole space would explain every probe.
 FULLEST = 0.8
+# Section 5.1.3.
+IN_THE_WILD = {"face_size": 32, "patch_areas": [36, 64, 144, 196, 256], "whiten": True}
 
 
 class PatchParams(Params):
@@ -32,6 +34,8 @@ class PatchParams(Params):
 
 
 class LreParams(PatchParams):
+    photo_defaults: ClassVar[dict[str, Any]] = IN_THE_WILD
+
     patches: int = Field(500, ge=1, le=2000, description="Random candidates to select from")
     patch_areas: tuple[Area, ...] = Field((225,), min_length=1, max_length=10)
     dimensions: int | None = Field(None, ge=4, le=400, description="Of a random projection")

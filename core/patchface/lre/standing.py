@@ -1,52 +1,44 @@
-"""How far a person stands above the rest of the gallery for one probe, in standard deviations.
+"""How far a person stands above a stranger's score for one probe, in standard deviations.
 
 Eq. 11 sums to one, so it gives a stranger to somebody. Strangers are rejected on this instead.
 """
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from patchface.stored import stored
 
-PILOT_PEOPLE = 48
-
 
 @dataclass(frozen=True)
 class Prior:
-    """What non-matches score, for when the gallery has too few people to show it."""
+    """How non-matches score. The gallery's other people correct it, the more the more they are."""
 
     mean: float = stored("mean")
     mean_weight: float = stored("mean_weight")  # in people
     deviation: float = stored("deviation")
     deviation_weight: float = stored("deviation_weight")
-
-    def measured(self, scores: np.ndarray) -> Self:
-        """With the deviation of (K, K) scores, of one face of each of K people against them all.
-
-        The prior fades as people are enrolled. Were it off, matches would drift from the threshold.
-        """
-        others = scores[~np.eye(len(scores), dtype=bool)].reshape(len(scores), -1)
-        usual = float(np.median(others.std(axis=1, ddof=1)))
-        return replace(self, deviation=max(usual, self.deviation / 5))
+    # Whoever scores this many deviations above the rest may be the same person under another name.
+    # A plain choice.
+    namesake_from: float = stored("namesake_from", 3.0)
 
 
-def standardised(
-    scores: np.ndarray, cohort: np.ndarray, absent: np.ndarray, prior: Prior
-) -> np.ndarray:
-    """(n, K) scores in deviations above the cohort's.
+def standing(scores: np.ndarray, cohort: np.ndarray, prior: Prior) -> np.ndarray:
+    """(n, K) scores in deviations above the non-matches among the (n, K) `cohort`."""
+    others, rows = cohort.copy(), np.arange(len(scores))
+    others[rows, np.where(cohort, scores, -np.inf).argmax(axis=1)] = False  # It may be the person.
+    # The prior has two votes in the median, so that a lone namesake cannot be the middle.
+    voters = np.hstack(
+        [np.where(others, scores, np.inf), np.full((len(scores), 2), prior.mean, "f4")]
+    )
+    median = np.sort(voters, axis=1)[rows, (others.sum(axis=1) + 1) // 2]
+    others &= scores < median[:, None] + prior.namesake_from * prior.deviation
 
-    The cohort loses the best person, who may be the probe's own, and any who count as `absent`.
-    """
-    others = cohort & ~absent
-    others[np.arange(len(scores)), np.where(absent, -np.inf, scores).argmax(axis=1)] = False
-    count = others.sum(axis=1, keepdims=True)
-    weight = count + prior.mean_weight
-    mean = ((scores * others).sum(axis=1, keepdims=True) + prior.mean * prior.mean_weight) / weight
-    scatter = ((scores - mean) ** 2 * others).sum(axis=1, keepdims=True)
+    count = others.sum(axis=1, keepdims=True, dtype=np.float32)
+    total = (scores * others).sum(axis=1, keepdims=True)
+    scatter = ((scores - total / np.maximum(count, 1)) ** 2 * others).sum(axis=1, keepdims=True)
+    mean = (total + prior.mean * prior.mean_weight) / (count + prior.mean_weight)
     variance = (scatter + prior.deviation**2 * prior.deviation_weight) / (
         np.maximum(count - 1, 0) + prior.deviation_weight
     )
-    # The mean of a few people is itself uncertain.
-    return (scores - mean) / np.sqrt(variance * (1 + 1 / np.maximum(weight, 1)))
+    return (scores - mean) / np.sqrt(variance)

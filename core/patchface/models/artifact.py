@@ -73,26 +73,27 @@ def load_model(path: str | Path, vision: Vision | None = None) -> Model:
     version, metadata, arrays = _read(Path(path))
     try:
         method = METHODS[metadata["method"]]
-        if version == 1:
-            metadata, arrays = _from_format1(metadata, arrays)
+        if version == 1:  # It knew one embedding.
+            metadata |= {"embedding_id": metadata["embedding"] and SFACE_ID, "outdated": False}
         vision = (vision or open_vision(None)).as_built(None, metadata["embedding_id"])
+        tail = ImpostorTail(metadata["tail"]["origin"], metadata["tail"]["scale"])
         params = method.params.model_validate(metadata["params"])
+        if version == 1:
+            converted = method.engine.from_format1(arrays, params, metadata["input"], vision)
+            engine, tail = converted.engine, converted.tail or tail
+            metadata["outdated"] = converted.tail is not None
+        else:
+            engine = method.engine.restore(arrays, params, vision)
         return Model(
             params=params,
             subjects=tuple(metadata["subjects"]),
-            engine=method.engine.restore(arrays, params, vision),
-            tail=ImpostorTail(metadata["tail"]["origin"], metadata["tail"]["scale"]),
+            engine=engine,
+            tail=tail,
             report=TrainingReport.model_validate(metadata["report"]),
             **{name: metadata[key] for key, name in PLAIN_FIELDS.items()},
         )
     except (KeyError, TypeError, ValueError) as error:
         raise _unreadable(Path(path)) from error
-
-
-def _from_format1(metadata: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
-    """Format 1 knew one embedding."""
-    added = {"embedding_id": metadata["embedding"] and SFACE_ID, "outdated": False}
-    return metadata | added, METHODS[metadata["method"]].engine.from_format1(arrays)
 
 
 def _read(path: Path) -> tuple[int, dict[str, Any], Arrays]:

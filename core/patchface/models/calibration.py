@@ -1,25 +1,23 @@
 """Turns a match into a confidence, by how rarely a stranger would match as well."""
 
-import json
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from patchface.models.engine import LeftOut
+from patchface.stored import stored
 
 # A confidence of one half is the match that one stranger in a hundred reaches.
 REFERENCE_FPIR = 0.01
+# Plain choices: the tail is fitted to this share of the matches, less the highest few.
 TAIL_SHARE = 0.15
 CENSORED_SHARE = 0.015
+# A short tail shows its scale poorly, so a guess from all the matches counts as so many samples.
+SCALE_BY_DEVIATION, GUESS_SAMPLES = 0.55, 12
 # Fewer people, or fewer samples, than this cannot show how strangers score.
 ENOUGH_PEOPLE = 8
 ENOUGH_SAMPLES = 24
-# A prior's scale counts as much as this many samples of the gallery's own tail.
-PRIOR_TAIL_SAMPLES = 20
-PRIORS = files(__package__) / "priors.json"
 
 
 def threshold_for(fpir: float) -> float:
@@ -30,8 +28,8 @@ def threshold_for(fpir: float) -> float:
 class ImpostorTail:
     """A stranger beats match s with one given person at the rate exp((origin - s) / scale)."""
 
-    origin: float
-    scale: float
+    origin: float = stored("origin")
+    scale: float = stored("scale")
 
     @classmethod
     def through(cls, match: float, fpir: float, people: int, scale: float) -> Self:
@@ -45,26 +43,30 @@ class ImpostorTail:
         return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def fit_tail(left_out: LeftOut, people: int, prior_name: str | None) -> ImpostorTail:
-    """From the gallery's people as each other's strangers, or else from other people beforehand."""
-    prior = ImpostorTail(**json.loads(PRIORS.read_text())[prior_name]) if prior_name else None
-    impostors = left_out.impostor[np.isfinite(left_out.impostor)]
-    if people >= ENOUGH_PEOPLE and len(impostors) >= ENOUGH_SAMPLES:
-        return _measured(_without_namesakes(impostors), people, prior)
-    return prior or _between(impostors, left_out.genuine[np.isfinite(left_out.genuine)], people)
+def cosine_tail(impostor: np.ndarray, genuine: np.ndarray, people: int) -> ImpostorTail:
+    """From the left-out matches of a method whose match is a cosine."""
+    impostors, genuine = impostor[np.isfinite(impostor)], genuine[np.isfinite(genuine)]
+    return measured_tail(impostors, people) or _between(impostors, genuine, people)
 
 
-def _measured(impostors: np.ndarray, people: int, prior: ImpostorTail | None) -> ImpostorTail:
+def measured_tail(impostors: np.ndarray, people: int) -> ImpostorTail | None:
+    """From the gallery's people as each other's strangers, if there are enough of them."""
+    impostors = impostors[np.isfinite(impostors)]
+    if people < ENOUGH_PEOPLE or len(impostors) < ENOUGH_SAMPLES:
+        return None
+    impostors = _without_namesakes(impostors)
     start = float(np.quantile(impostors, 1 - TAIL_SHARE))
     # The highest few count only as "higher than the rest", since label errors gather there.
     end = float(np.quantile(impostors, 1 - CENSORED_SHARE))
     tail = impostors[impostors >= start]
     excess, count = (np.minimum(tail, end) - start).sum(), np.count_nonzero(tail <= end)
-    if prior:
-        excess, count = excess + PRIOR_TAIL_SAMPLES * prior.scale, count + PRIOR_TAIL_SAMPLES
+    # The best of many matches has a slightly longer mean excess than each of them.
+    excess /= 1 + TAIL_SHARE / 4
+    guess = SCALE_BY_DEVIATION * impostors.std()
+    scale = max((excess + GUESS_SAMPLES * guess) / (count + GUESS_SAMPLES), 1e-4)
     # A few people show fewer close pairs than the world's strangers will.
     caution = np.exp(-0.1 - 20 / people)
-    return ImpostorTail.through(start, TAIL_SHARE / caution, people - 1, max(excess / count, 1e-4))
+    return ImpostorTail.through(start, TAIL_SHARE / caution, people - 1, scale)
 
 
 def _without_namesakes(impostors: np.ndarray) -> np.ndarray:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from patchface.models.calibration import ImpostorTail
 from patchface.samples import InputKind, People, Sample
 from patchface.stored import Arrays
 
@@ -22,6 +23,8 @@ class Params(BaseModel):
     """Settings that every method takes. Each method's own subclass bounds the rest."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    photo_defaults: ClassVar[dict[str, Any]] = {}  # in a gallery of photos
 
     seed: int = Field(0, ge=0, lt=2**32)
     fpir: float = Field(0.01, ge=1e-6, le=0.5, description="Share of strangers who may be named")
@@ -67,6 +70,7 @@ class LeftOut:
     genuine: np.ndarray  # match with the person's other samples; NaN where there are none
     rival: np.ndarray  # the best other person
     impostor: np.ndarray  # match with the rival, as if the sample's person were a stranger
+    outsider: np.ndarray  # whether it lies apart from most of its person's samples
 
     @classmethod
     def from_matches(cls, sample: np.ndarray, own: np.ndarray, match: np.ndarray) -> Self:
@@ -76,7 +80,7 @@ class LeftOut:
         others[rows, own] = -np.inf
         rival = others.argmax(axis=1)
         genuine = np.where(np.isfinite(match[rows, own]), match[rows, own], np.nan)
-        return cls(sample, genuine, rival, others[rows, rival])
+        return cls(sample, genuine, rival, others[rows, rival], np.zeros(len(own), bool))
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -89,7 +93,15 @@ class Fitted:
     left_out: LeftOut
     details: dict[str, Any] = field(default_factory=dict)  # JSON, for the training report
     uses_embedding: bool = False
-    prior: str | None = None  # its entry in priors.json; without one, a match must be a cosine
+    tail: ImpostorTail | None = None  # Without one, a match must be a cosine.
+
+
+@dataclass(frozen=True)
+class Converted:
+    """A model of an older format."""
+
+    engine: Engine
+    tail: ImpostorTail | None = None  # if its matches are now on another scale
 
 
 class Engine(Protocol):
@@ -111,6 +123,8 @@ class Engine(Protocol):
     def restore(cls, arrays: Arrays, params: Any, vision: Vision | None) -> Self:
         """The arrays are memory-mapped and read-only."""
 
-    @staticmethod
-    def from_format1(arrays: Arrays) -> Arrays:
-        """A format-1 file's arrays, as `restore` takes them."""
+    @classmethod
+    def from_format1(
+        cls, arrays: Arrays, params: Any, input: InputKind, vision: Vision
+    ) -> Converted:
+        """As `restore`, from the arrays of the first format."""

@@ -56,8 +56,9 @@ def parse_params(method: str, params: Mapping[str, Any] | None, input: InputKind
         usable = ", ".join(name for name, entry in METHODS.items() if entry.takes_vectors)
         raise InputError("wrong_method", f"{method} needs images. For vectors, use: {usable}.")
     settings = METHODS[method].params
+    defaults = settings.photo_defaults if input == "photo" else {}
     try:
-        return settings.model_validate(params or {})
+        return settings.model_validate({**defaults, **(params or {})})
     except ValidationError as error:
         faults = "; ".join(
             f"{'.'.join(map(str, fault['loc'])) or 'params'}: {fault['msg']}"

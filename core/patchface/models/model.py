@@ -20,6 +20,7 @@ from patchface.models.results import (
 from patchface.samples import InputKind, Sample, check_samples
 
 NO_PATCHES = Patches(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty(0))
+SURELY = 0.9  # A plain choice: the confidence that one stranger in a thousand reaches.
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,9 @@ class Model:
         match = self.score([probe]).match[0]
         claimed = match[self.subjects.index(subject)]
         confidence = float(self.tail.confidence(claimed, people=1))
-        # A face that is clearly somebody else's in the gallery is not the claimed person's.
-        if claimed < match.max() and self.tail.confidence(match.max(), len(match)) >= threshold:
+        # A face that is surely somebody else's is refused, unless it fits both names.
+        fits, best = self.tail.confidence([claimed, match.max()], len(match))
+        if fits < threshold and best >= max(threshold, SURELY):
             confidence = 0.0
         return Verification(confidence >= threshold, confidence, threshold)
 

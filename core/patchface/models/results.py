@@ -51,7 +51,7 @@ class Confusion(BaseModel):
 
 
 class SuspectSample(BaseModel):
-    """A sample that looks more like somebody else than like its own person."""
+    """A sample that seems to show somebody else than its own person."""
 
     subject: str
     sample: int = Field(description="Position among that person's samples, from 0")
@@ -63,8 +63,10 @@ class TrainingReport(BaseModel):
     samples: int
     threshold: float
     expected_fpir: float = Field(description="Share of strangers who will be named")
+    left_out_samples: int | None = Field(None, description="What the next two figures rest on")
     expected_fnir: float | None = Field(description="Share of known faces that will not be")
     left_out_accuracy: float | None = Field(description="Rank-1 on left-out gallery samples")
     confused: list[Confusion]
     suspects: list[SuspectSample]
+    warnings: list[str] = Field([], description="They hold no names")
     details: dict[str, Any] = Field(description="The method's own figures")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from patchface.errors import InputError
-from patchface.models.calibration import fit_tail
+from patchface.models.calibration import REFERENCE_FPIR, cosine_tail
 from patchface.models.engine import Progress, Training
 from patchface.models.methods import METHODS, default_method, parse_params
 from patchface.models.model import Model
@@ -48,7 +48,8 @@ def train(
         input, vision, progress, previous.engine if previous and same_embedder else None
     )
     fitted = METHODS[method].engine.fit(people, settings, training)
-    tail = fit_tail(fitted.left_out, len(people), fitted.prior)
+    left_out = fitted.left_out
+    tail = fitted.tail or cosine_tail(left_out.impostor, left_out.genuine, len(people))
     counts = np.array([len(samples) for samples in people])
     progress(1.0)
     return Model(
@@ -67,9 +68,13 @@ def train(
 
 
 def draft(
-    gallery: Mapping[str, Sequence[Sample]], *, input: InputKind, vision: Vision | None = None
+    gallery: Mapping[str, Sequence[Sample]],
+    *,
+    input: InputKind,
+    vision: Vision | None = None,
+    fpir: float = REFERENCE_FPIR,
 ) -> Model:
     """A model that learns next to nothing, to serve a gallery at once until it is trained."""
     if input == "vector":
-        return train(gallery, "nn", input=input)
-    return train(gallery, "ensemble", {"learn": False}, input=input, vision=vision)
+        return train(gallery, "nn", {"fpir": fpir}, input=input)
+    return train(gallery, "ensemble", {"learn": False, "fpir": fpir}, input=input, vision=vision)

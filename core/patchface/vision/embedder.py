@@ -5,16 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from patchface.vision.calibration import Calibration
+
 # (n, 112, 112, 3) uint8 RGB faces on the template to (n, length) float32 unit vectors.
 Network = Callable[[np.ndarray], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """The cosine between strangers."""
-
-    mean: float
-    deviation: float
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from patchface.vision.quality import Quality
+
 FaceChoice = Literal["largest", "center"] | int | None
 # Two boxes show one face when they share this much of the smaller one.
 SAME_FACE_OVERLAP = 0.5
@@ -99,6 +101,7 @@ class Face:
     transform: np.ndarray  # (2, 3): fractions of the sample -> pixels of the upright upload
     probability: float  # the detector's; 1 for a crop
     image_size: tuple[int, int]  # the upright upload's width and height
+    quality: Quality
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,14 @@ from pathlib import Path
 import cv2
 
 from patchface.errors import InputError
+from patchface.stored import read_fitted
+from patchface.vision.calibration import Calibration
 from patchface.vision.decode import DEFAULT_LIMITS, ImageLimits
-from patchface.vision.embedder import Calibration, Embedder, Network, embedder_id
+from patchface.vision.embedder import Embedder, Network, embedder_id
 from patchface.vision.haar import Haar
 from patchface.vision.once import Once
 from patchface.vision.pipeline import Finder, Vision
+from patchface.vision.reference import reference_calibration
 from patchface.vision.search import Detector
 from patchface.vision.weights import HOW_TO_GET, SFACE, YUNET, has_weights
 
@@ -37,7 +40,7 @@ def open_vision(
         embedders.append(_sface(folder))
         notice = None
     if embedding:
-        embedders.insert(0, _own(Path(embedding)))
+        embedders.insert(0, _own(Path(embedding), Vision(finders[0], None)))
     embedder = embedders[0] if embedders else None
     return Vision(finders[0], embedder, limits, notice, tuple(finders), tuple(embedders))
 
@@ -59,10 +62,10 @@ def _sface(folder: Path) -> Embedder:
 
         return SFace(SFACE.read(folder))
 
-    return Embedder("sface", SFACE_ID, Once(load), lambda: Calibration(0.12, 0.095))
+    return Embedder("sface", SFACE_ID, Once(load), Once(lambda: read_fitted(Calibration, "sface")))
 
 
-def _own(path: Path) -> Embedder:
+def _own(path: Path, aligning: Vision) -> Embedder:
     def load() -> Network:
         from patchface.vision.own_network import OwnNetwork
 
@@ -76,4 +79,6 @@ def _own(path: Path) -> Embedder:
             "invalid_embedding",
             f"Cannot read the embedding {path}: {error.strerror}. Name an ONNX file.",
         ) from error
-    return Embedder(path.name, embedder_id(sha256), Once(load), lambda: Calibration(0.12, 0.095))
+    network = Once(load)
+    calibration = Once(lambda: reference_calibration(network(), sha256, aligning))
+    return Embedder(path.name, embedder_id(sha256), network, calibration)

@@ -17,6 +17,7 @@ from patchface.vision.embedder import Embedder
 from patchface.vision.enrolment import choose_face
 from patchface.vision.faces import Box, Detection, Face, FaceChoice, StoredFace
 from patchface.vision.picture import Picture, open_picture
+from patchface.vision.quality import quality_of
 from patchface.vision.search import Detector, find_faces
 from patchface.vision.weights import HOW_TO_GET
 
@@ -118,7 +119,11 @@ class Vision:
         """The faces' boxes, and on demand each face with the pixels that enrolment would keep."""
         if input == "crop":
             pixels, box = picture.fitted(MAX_CROP_SIDE), Box(0, 0, *picture.size)
-            whole = Face(pixels, box, np.eye(2, 3) * [*picture.size, 1], 1.0, picture.size)
+            transform, quality = (
+                np.eye(2, 3) * [*picture.size, 1],
+                quality_of(pixels, box.height, input),
+            )
+            whole = Face(pixels, box, transform, 1.0, picture.size, quality)
             return [box], iter([(whole, pixels)])
         found = find_faces(picture, self.finder.detector(), self.limits.max_faces)
         return [face.box(picture.size) for face in found], (_cut(picture, face) for face in found)
@@ -128,9 +133,9 @@ def _cut(picture: Picture, face: Detection) -> tuple[Face, np.ndarray]:
     size = FACE_SIZE + 2 * MARGIN
     pixels = picture.in_srgb(picture.view(window(face.placement, size), size))
     transform = face.placement * [FACE_SIZE, FACE_SIZE, 1]
-    return Face(
-        _without_margin(pixels), face.box(picture.size), transform, face.probability, picture.size
-    ), pixels
+    sample, box = _without_margin(pixels), face.box(picture.size)
+    quality = quality_of(sample, box.height, "photo")
+    return Face(sample, box, transform, face.probability, picture.size, quality), pixels
 
 
 def _without_margin(pixels: np.ndarray) -> np.ndarray:

@@ -48,6 +48,7 @@ def _face(recognised: Recognised, patches: bool) -> bytes:
         "confidence": found.confidence,
         "threshold": found.threshold,
         "candidates": [vars(candidate) for candidate in found.candidates],
+        "quality": face and vars(face.quality),
         "occlusion": found.occlusion,
         "embedding_weight": found.embedding_weight,
         "converged": found.converged,

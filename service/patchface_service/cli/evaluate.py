@@ -35,7 +35,9 @@ def evaluate(
     protocols: Annotated[
         list[str] | None, typer.Argument(help="Such as yaleb-30, ar-disguise or lfw-5.")
     ] = None,
-    methods: Annotated[list[str] | None, _names("--method", "By default, ensemble.")] = None,
+    methods: Annotated[
+        list[str] | None, _names("--method", "By default, ensemble. plain-sface is the peer.")
+    ] = None,
     param: Param = None,
     paper: Annotated[bool, typer.Option("--paper", help="Use the papers' settings.")] = False,
     dimensions: Annotated[
@@ -68,8 +70,9 @@ def evaluate(
 ) -> None:
     """Measure accuracy on a benchmark protocol, on the papers' tables, or on your own data."""
     from patchface.evaluation import Evaluator, own_protocol, papers, results_table
+    from patchface.evaluation.catalogue import find_protocols
+    from patchface.evaluation.plain import PLAIN
     from patchface.evaluation.plots import prepare_plots, save_plots
-    from patchface.evaluation.protocols import find_protocol
     from patchface.models.methods import default_method, parse_params
     from patchface_service.cli.weights import local_weights
 
@@ -84,7 +87,7 @@ def evaluate(
     wanted = papers.find_tables(tables or [])
     jobs = papers.table_jobs(wanted, methods or [])
     if not tables:
-        named = [find_protocol(name) for name in protocols or []]
+        named = find_protocols(protocols or [])
         for protocol in named or [own_protocol(data, input, probes, strangers)]:
             protocol = replace(protocol.only(sets) if sets else protocol, **changes)
             for method in methods or [default_method(protocol.input)]:
@@ -100,7 +103,8 @@ def evaluate(
     embedding, limits = None if no_weights else local.embedding, local.vision.limits
     evaluator = Evaluator(data, weights=weights, embedding=embedding, cache=cache, limits=limits)
     for job in jobs:
-        parse_params(job.method, job.params, job.protocol.input)
+        if job.method != PLAIN:
+            parse_params(job.method, job.params, job.protocol.input)
         evaluator.load(job.protocol)
     if plots:
         prepare_plots(plots)

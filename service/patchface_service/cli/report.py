@@ -25,7 +25,10 @@ def print_model(model: "ModelVersion") -> None:
 def print_report(report: "Report | TrainingReport", suspect_labels: "Iterable[str]") -> None:
     people = counted(report.people, "person", "people")
     say(f"Trained on {counted(report.samples, 'sample')} of {people}.")
-    if report.left_out_accuracy is not None:
+    if report.left_out_accuracy is None:
+        say("Too few samples could be left out to measure how well it names people.")
+    else:
+        say(f"Samples left out in turn: {report.left_out_samples or 'not recorded'}")
         say(f"Left-out samples ranked first: {report.left_out_accuracy:.1%}")
     if report.expected_fnir is not None:
         say(f"Known people expected to go unnamed: {report.expected_fnir:.1%}")

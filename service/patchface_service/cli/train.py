@@ -125,6 +125,8 @@ def _train_offline(
     if source.is_vectors and (headings := gallery_headings(folder)):
         model = replace(model, origin={"headings": headings})
     save_model(model, out)
+    for warning in model.report.warnings:
+        warn(warning)
 
     if as_json:
         skipped = [asdict(entry) for entry in source.left_out]

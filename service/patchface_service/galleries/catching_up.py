@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from patchface.errors import ArtifactError, LimitError, MissingWeightsError
+from patchface.models.calibration import REFERENCE_FPIR
 from patchface.models.model import Model
 from patchface.models.training import draft
 from patchface.vision import Vision
@@ -53,7 +54,8 @@ def catch_up(
         problem = why_a_draft_answers(error, record, available)
         log.warning(problem.detail)
         served = Served(gallery, available, available, problem=problem)
-        model = _updated(database, served, {id: everyone.get(id, []) for id in names})
+        fpir = record.params.get("fpir", REFERENCE_FPIR)  # as strict as what it stands in for
+        model = _updated(database, served, {id: everyone.get(id, []) for id in names}, fpir)
     return replace(
         served, gallery=gallery, model=model, revision=gallery.revision, names=names, ids=ids
     )
@@ -78,7 +80,9 @@ def _needs_new_draft(old: Served, gallery: GalleryRow) -> bool:
     return 2 * old.model.report.samples <= gallery.samples <= REDRAFT_UP_TO
 
 
-def _updated(database: Database, served: Served, changed: dict[str, list[str]]) -> Model | None:
+def _updated(
+    database: Database, served: Served, changed: dict[str, list[str]], fpir: float = REFERENCE_FPIR
+) -> Model | None:
     model, input, people = served.model, served.gallery.input, list(changed.items())
     for start in range(0, len(people), PEOPLE_AT_ONCE):
         batch = dict(people[start : start + PEOPLE_AT_ONCE])
@@ -87,5 +91,5 @@ def _updated(database: Database, served: Served, changed: dict[str, list[str]]) 
         if model:
             model = model.updated(changes)
         elif any(changes.values()):
-            model = draft(changes, input=input, vision=served.vision)
+            model = draft(changes, input=input, vision=served.vision, fpir=fpir)
     return model

@@ -13,7 +13,7 @@ from patchface_service.galleries import lookup, people
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.served import Served
 from patchface_service.galleries.uploads import Limits, Upload
-from patchface_service.schemas.faces import Verification
+from patchface_service.schemas.faces import Quality, Verification
 from patchface_service.schemas.galleries import Box
 from patchface_service.telemetry.metrics import timing
 
@@ -105,6 +105,7 @@ class Recogniser:
             confidence=result.confidence,
             threshold=result.threshold,
             box=Box.of(probe.face.box) if probe.face else None,
+            quality=Quality(**vars(probe.face.quality)) if probe.face else None,
         )
 
     def explain(self, upload: Upload, threshold: float | None = None) -> bytes:

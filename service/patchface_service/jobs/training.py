@@ -102,7 +102,9 @@ class Attempt:
         }
         self._check(SHARE_OF_FITTING)
         trained_on = {name: list(samples) for name, samples in people.items()}
-        self._publish(replace(model, origin=origin), gallery, trained_on, warnings)
+        self._publish(
+            replace(model, origin=origin), gallery, trained_on, warnings + model.report.warnings
+        )
 
     def _publish(
         self,

@@ -1,6 +1,6 @@
 """Images and vectors on the way in, and what was recognised on the way out."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -75,12 +75,22 @@ class Patch(BaseModel):
     weight: float = Field(description="Share of this decision")
 
 
+class Quality(BaseModel):
+    score: float = Field(
+        description="0 to 1: how likely such a face is to be recognised", examples=[0.83]
+    )
+    problems: list[Literal["blurred", "small", "dark", "turned", "covered"]] = Field(
+        examples=[["turned"]]
+    )
+
+
 class Face(BaseModel):
     box: Box | None = Field(description="Null for a vector")
     subject: str | None = Field(description="Null for a stranger", examples=["ada"])
     confidence: float = Field(description="0 to 1; acceptance is decided on it", examples=[0.99])
     threshold: float = Field(examples=[0.5])
     candidates: list[Candidate]
+    quality: Quality | None = Field(description="Null for a vector")
     occlusion: float | None = Field(description="Covered share of the face, if the method can tell")
     embedding_weight: float = Field(description="The deep embedding's share of this decision")
     converged: bool = Field(description="False when an iterative solver stopped at its limit")
@@ -115,3 +125,4 @@ class Verification(Answer):
     confidence: float
     threshold: float
     box: Box | None = Field(description="The face that was compared: the largest")
+    quality: Quality | None = Field(description="That face's; null for a vector")

@@ -45,7 +45,7 @@ class Confusion(BaseModel):
 
 
 class Suspect(BaseModel):
-    """A sample that looks more like somebody else than like its own person."""
+    """A sample that seems to show somebody else than its own person."""
 
     subject: str
     sample: str | None = Field(description="The sample's id; null in an imported model")
@@ -57,10 +57,14 @@ class Report(BaseModel):
     samples: int
     threshold: float
     expected_fpir: float = Field(description="Share of strangers who will be named")
+    left_out_samples: int | None = Field(
+        default=None, description="What the next two rest on. Under 20, they are null"
+    )
     expected_fnir: float | None = Field(description="Share of known faces that will not be")
     left_out_accuracy: float | None = Field(description="Rank-1 on left-out gallery samples")
     confused: list[Confusion]
     suspects: list[Suspect]
+    warnings: list[str] = []
     details: dict[str, Any] = Field(description="The method's own figures")
 
 

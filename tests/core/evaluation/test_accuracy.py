@@ -8,6 +8,7 @@ import pytest
 from patchface.evaluation import PROTOCOLS, Evaluator
 from patchface.evaluation.papers import paper_params
 from patchface.models.training import train
+from tests.support.embeddings import sface_variant
 
 
 @pytest.fixture(scope="module")
@@ -56,21 +57,58 @@ def test_patches_alone_see_through_disguises_and_point_at_them(patches_alone):
     assert found["scarves"]["gfc_on_disguise"] >= 90
 
 
-def test_one_person_enrolled_in_sunglasses_draws_few_strangers_in_them(patches_alone):
-    """About 5% on average, and most of that in the first gallery. Without the rim's rule, half."""
-    people = list(patches_alone.load(PROTOCOLS["ar-13"])[0].people.values())
+@pytest.mark.parametrize("evaluator", ["patches_alone", "with_weights"])
+def test_one_person_enrolled_in_sunglasses_does_not_draw_strangers_in_them(request, evaluator):
+    evaluator = request.getfixturevalue(evaluator)
+    people = list(evaluator.load(PROTOCOLS["ar-13"])[0].people.values())
 
-    def shots(person, *numbers):
-        return [people[person][number - 1].values() for number in numbers]
+    def shots(items, *numbers):
+        return [items[number - 1].values() for number in numbers]
 
-    orders = [np.r_[11, 0:11, 12:33], *(np.random.default_rng(n).permutation(33) for n in range(5))]
-    named = []
-    for wearer, *others in orders:
-        gallery = {str(person): shots(person, 1, 5, 6, 7, 14) for person in others[:11]}
-        model = train(gallery | {"wearer": shots(wearer, 8, 9, 10)})
-        strangers = [face for person in others[11:] for face in shots(person, 21, 22)]
-        named += [answer.subject is not None for answer in model.identify(strangers)]
-    assert np.mean(named) <= 0.1
+    gallery = {str(k): shots(items, 1, 5, 6, 7, 14) for k, items in enumerate(people[:11])}
+    model = train(gallery | {"wearer": shots(people[11], 8, 9, 10)}, vision=evaluator.vision)
+    answers = model.identify([face for items in people[12:60] for face in shots(items, 21, 22)])
+    assert sum(answer.subject is not None for answer in answers) <= 3
+    assert model.identify(shots(people[11], 21))[0].subject == "wearer"
+
+
+@pytest.mark.parametrize("state", ["blur-6", "sunglasses", "scarves", "webcam"])
+def test_a_photo_in_an_unusual_state_does_not_draw_strangers_in_it(with_weights, state):
+    found = measure(with_weights, replace(PROTOCOLS[f"lookalike-{state}"], max_probes=100))["all"]
+    assert found["fpir"] <= 2
+    assert found["named"] >= 85 or "blur" in state
+
+
+def test_profiles_and_real_masks_are_named(with_weights):
+    profiles = replace(PROTOCOLS["cfp-1"].only(["profile"]), people=60, max_probes=200)
+    for protocol, least in ((profiles, 65), (PROTOCOLS["mfr2"], 85)):
+        (found,) = measure(with_weights, protocol).values()
+        assert found["named"] >= least
+        assert found["fpir"] <= 2
+
+
+def test_a_household_is_named_at_night(with_weights):
+    night = replace(PROTOCOLS["lfw-camera-5"].only(["night"]), max_probes=100)
+    found = measure(with_weights, night)["night"]
+    assert found["named"] >= 65
+    assert found["fpir"] <= 2
+
+
+def test_adaptive_lre_names_most_disguised_faces(patches_alone):
+    found = measure(patches_alone, "ar-disguise", "adaptive-lre")
+    assert np.mean([figures["named"] for figures in found.values()]) >= 75
+
+
+def test_a_users_own_embedding_names_thirty_people_and_few_strangers(
+    shared_data, weights, tmp_path
+):
+    network = sface_variant(weights, tmp_path / "own.onnx", length=200, offset=3)
+    evaluator = Evaluator(shared_data, weights=weights, embedding=network)
+    for people, draws in ((30, 1), (1, 5)):
+        photos = replace(PROTOCOLS["lfw-5"], people=people, draws=draws, max_probes=150)
+        found = measure(evaluator, photos)["all"]
+        assert found["named"] >= 95
+        assert found["fpir"] <= 2
 
 
 def test_patches_alone_name_most_of_a_small_gallery(patches_alone):

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from patchface.evaluation import PROTOCOLS
-from patchface.evaluation.items import Item, NoiseBlocks
-from patchface.evaluation.protocols import BANDS
+from patchface.evaluation.catalogue import BANDS
+from patchface.evaluation.edits import NoiseBlocks
+from patchface.evaluation.items import Item
 
 # People, enrolled images, and each probe set's known faces and strangers.
 SIZES = {

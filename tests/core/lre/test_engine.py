@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from patchface.ensemble.shortlist import EXHAUSTIVE_PEOPLE
+from patchface.ensemble.shortlist import Shortlist
 from patchface.models.artifact import load_model, save_model
 from patchface.models.training import draft, train
 from tests.support.faces import encoded, generated_face, generated_gallery, orl_face, photo_of
@@ -99,8 +99,7 @@ def test_weight_leaves_a_cover(orl, orl_model, top, bottom):
     assert hidden.patches.gfc[under].mean() < 0.4 < 0.7 < bare.patches.gfc[under].mean()
     assert hidden.patches.weight[under].sum() < 0.5 * bare.patches.weight[under].sum()
     assert bare.occlusion < 0.1
-    # Patches that only touch the cover count as covered too.
-    assert -0.1 < hidden.occlusion - (bottom - top) < 0.2
+    assert hidden.occlusion == pytest.approx(bottom - top, abs=0.15)
 
 
 @pytest.mark.parametrize("method", ["adaptive-lre", "ensemble"])
@@ -143,7 +142,7 @@ def test_a_removed_person_is_in_none_of_the_arrays():
 
 
 def test_a_large_gallery_scores_a_shortlist_that_holds_covered_faces_too(tmp_path):
-    people = EXHAUSTIVE_PEOPLE + 44
+    people = Shortlist().beyond + 44
     save_model(draft(generated_gallery(people, 1), input="crop"), tmp_path / "model")
     model = load_model(tmp_path / "model")
     probes = [covered(generated_face(person, 9), 0.55, 1) for person in range(0, people, 10)]

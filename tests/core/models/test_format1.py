@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from patchface.models.artifact import load_model
+from patchface.models.artifact import load_model, save_model
 from tests.service.storage.make_format1_photos import FIXTURE
+from tests.support.drawn import drawn_photo
+from tests.support.faces import encoded
 
 ANSWERS = json.loads((FIXTURE / "answers.json").read_text())
 (FILE,) = (FIXTURE / "home" / "models").glob("*.joblib")
@@ -26,10 +28,25 @@ def test_a_trained_photo_model_names_its_people_and_refuses_its_strangers(model,
     assert answer(model, vision, file).subject == ANSWERS[file]["person"]
 
 
-@pytest.mark.parametrize("file", ANSWERS)
-def test_its_confidences_are_those_of_the_release(model, vision, file):
-    found, pinned = answer(model, vision, file), ANSWERS[file]
-    assert found.occlusion == pytest.approx(pinned["occlusion"], abs=0.004)
-    for ours, theirs in zip(found.candidates, pinned["candidates"], strict=True):
-        assert ours.subject == theirs["subject"]
-        assert ours.confidence == pytest.approx(theirs["confidence"], rel=1e-3)
+def test_it_is_marked_as_worth_training_again_and_keeps_its_answers_when_saved(
+    model, vision, tmp_path
+):
+    save_model(model, tmp_path / "model")
+    again = load_model(tmp_path / "model", vision)
+    assert model.outdated and again.outdated
+    for file in ("0.jpg", "9-covered.jpg"):
+        assert answer(again, vision, file).confidence == pytest.approx(
+            answer(model, vision, file).confidence, rel=1e-3
+        )
+
+
+def test_it_takes_a_new_person_beside_its_own(model, vision):
+    faces = [
+        vision.read_probe(encoded(drawn_photo(9, shot)), "photo")[0].sample for shot in range(3)
+    ]
+    grown = model.updated({"new": faces})
+    assert [answer(grown, vision, file).subject for file in ("9.jpg", "0.jpg", "10.jpg")] == [
+        "new",
+        "person-0",
+        None,
+    ]

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from patchface.errors import InputError
-from patchface.models.calibration import fit_tail, threshold_for
-from patchface.models.engine import LeftOut
+from patchface.models.calibration import measured_tail, threshold_for
 from patchface.models.methods import METHODS
 from patchface.models.training import train
 from tests.support.faces import generated_face, generated_gallery, orl_face
@@ -23,11 +22,11 @@ def named(model, gallery):
 def test_the_threshold_holds_its_rate_as_the_gallery_grows(fpir, live_people):
     rng = np.random.default_rng(0)
     impostors = rng.exponential(size=(4000, 49)).max(axis=1)
-    tail = fit_tail(LeftOut(np.arange(4000), impostors, impostors, impostors), 50, None)
+    tail = measured_tail(impostors, 50)
     level = np.linspace(0, 30, 30_000)
     lowest = level[tail.confidence(level, live_people) >= threshold_for(fpir)][0]
     true_rate = 1 - (1 - np.exp(-lowest)) ** live_people
-    assert 0.25 * fpir < true_rate <= fpir
+    assert 0.4 * fpir < true_rate <= fpir
 
 
 @pytest.mark.parametrize(("people", "photos"), [(1, 1), (1, 5), (3, 1), (3, 5), (12, 5)])
@@ -43,11 +42,20 @@ def test_real_strangers_are_rarely_named(orl, method, people, photos):
     assert np.mean([subject is not None for subject in subjects]) <= 0.025
 
 
+@pytest.mark.parametrize(("people", "photos"), [(1, 1), (1, 5), (3, 1), (3, 5), (12, 5)])
+@pytest.mark.parametrize("method", ["ensemble", "adaptive-lre", "nn"])
+def test_no_single_gallery_names_many_strangers(orl, method, people, photos):
+    gallery = faces(orl, range(1, people + 1), range(1, photos + 1))
+    model = train(gallery, method, {"patches": 60} if "lre" in method else {})
+    subjects = named(model, faces(orl, range(16, 41), (1, 4, 7, 10)))
+    assert sum(subject is not None for subject in subjects) <= 3
+
+
 def test_a_model_of_three_stays_safe_with_thirty(orl):
     model = train(faces(orl, range(1, 4), range(1, 6)))
     model = model.updated(faces(orl, range(4, 31), range(1, 6)))
     assert sum(map(bool, named(model, faces(orl, range(31, 41), range(1, 11))))) <= 2
-    assert sum(map(bool, named(model, faces(orl, range(1, 31), (8,))))) >= 10
+    assert sum(map(bool, named(model, faces(orl, range(1, 31), (8,))))) >= 15
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -97,3 +105,19 @@ def test_small_vector_galleries_name_their_own_and_no_others(people):
     subjects = [answer.subject for answer in model.identify(vectors[:, 5])]
     assert subjects[:people] == list(model.subjects)
     assert sum(map(bool, subjects[people:])) <= 10
+    assert sum(map(bool, subjects[people : people + 50])) <= 1
+
+
+def test_the_report_gives_no_figure_from_a_handful():
+    few, enough = (train(generated_gallery(people, 4)).report for people in (3, 5))
+    assert (few.left_out_samples, few.expected_fnir, few.left_out_accuracy) == (12, None, None)
+    assert (enough.left_out_samples, enough.left_out_accuracy, enough.warnings) == (20, 1, [])
+
+
+def test_a_weak_model_warns_and_does_not_blame_the_samples():
+    rng = np.random.default_rng(0)
+    vectors = 0.4 * rng.normal(size=(12, 1, 32)) + rng.normal(size=(12, 6, 32))
+    report = train({str(k): own for k, own in enumerate(vectors)}, "nn", input="vector").report
+    assert report.left_out_accuracy < 0.7
+    assert "most people unnamed" in report.warnings[0]
+    assert report.suspects == []

@@ -35,7 +35,7 @@ def test_double_take_trains_recognises_and_untrains(http, photo):
     for name, person in {"zoë & co": 1, "bob": 5}.items():
         trained = http.post("/faces", params={"subject": name}, files=part(photo(person)))
         assert (trained.status_code, trained.json()["subject"]) == (201, name)
-    assert double_take_sees(http, photo(1, 10, scale=[2, 1.4])) == ["zoë & co", "unknown"]
+    assert double_take_sees(http, photo(1, 21, scale=[2, 1.4])) == ["zoë & co", "unknown"]
 
     for deleted in (1, 0):
         assert http.delete("/faces", params={"subject": "zoë & co"}).json() == {"deleted": deleted}

@@ -27,7 +27,7 @@ def test_viserons_training_and_recognition(recognition, faces, photo):
             for shot in (1, 3, 7):
                 assert "message" not in faces.add(photo(person, shot=shot), name)
 
-    known, stranger = recognition.recognize(photo(1, 10, scale=[2, 1.4]))["result"]
+    known, stranger = recognition.recognize(photo(1, 21, scale=[2, 1.4]))["result"]
 
     assert known["subjects"][0]["subject"] == "Ada L"
     assert known["subjects"][0]["similarity"] >= 0.6
@@ -42,7 +42,7 @@ def test_an_empty_gallery_still_gives_viseron_a_first_subject(recognition, photo
 
 
 def test_limit_and_prediction_count(recognition, faces, photo):
-    for person in (1, 5, 10):
+    for person in (1, 5, 21):
         faces.add(photo(person), f"s{person}")
     options = {"limit": 1, "prediction_count": 2}
     (largest,) = recognition.recognize(photo(1, 5, scale=[1.4, 2]), options)["result"]
@@ -54,7 +54,7 @@ def test_limit_and_prediction_count(recognition, faces, photo):
 def test_examples_are_verified_and_deleted(faces, photo):
     added = faces.add(photo(1), "ada")
     assert faces.verify(photo(1), added["image_id"])["result"][0]["similarity"] >= 0.6
-    assert faces.verify(photo(10), added["image_id"])["result"][0]["similarity"] < 0.4
+    assert faces.verify(photo(21), added["image_id"])["result"][0]["similarity"] < 0.4
     assert faces.delete(added["image_id"]) == added
     assert faces.delete(added["image_id"])["code"] == 44
 

@@ -21,6 +21,7 @@ export function modelReport(api, model) {
     el("p.muted", {}, `${model.method}, trained ${when(model)} on ` +
       `${counted(report.samples, "sample")} of ${countedPeople(report.people)}.`),
     figures([
+      ["Samples that these figures rest on", String(report.left_out_samples ?? "–")],
       ["Left-out samples ranked first", share(report.left_out_accuracy)],
       ["Known people expected to go unnamed", share(report.expected_fnir)],
       ["Strangers expected to be named", share(report.expected_fpir)],

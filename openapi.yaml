@@ -2021,6 +2021,11 @@ components:
             $ref: '#/components/schemas/Candidate'
           type: array
           title: Candidates
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+          description: Null for a vector
         occlusion:
           anyOf:
           - type: number
@@ -2064,6 +2069,7 @@ components:
       - confidence
       - threshold
       - candidates
+      - quality
       - occlusion
       - embedding_weight
       - converged
@@ -2524,6 +2530,32 @@ components:
       - weight
       title: Patch
       description: In fractions of the aligned face.
+    Quality:
+      properties:
+        score:
+          type: number
+          title: Score
+          description: '0 to 1: how likely such a face is to be recognised'
+          examples:
+          - 0.83
+        problems:
+          items:
+            type: string
+            enum:
+            - blurred
+            - small
+            - dark
+            - turned
+            - covered
+          type: array
+          title: Problems
+          examples:
+          - - turned
+      type: object
+      required:
+      - score
+      - problems
+      title: Quality
     Readiness:
       properties:
         status:
@@ -2565,6 +2597,12 @@ components:
           type: number
           title: Expected Fpir
           description: Share of strangers who will be named
+        left_out_samples:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Left Out Samples
+          description: What the next two rest on. Under 20, they are null
         expected_fnir:
           anyOf:
           - type: number
@@ -2587,6 +2625,12 @@ components:
             $ref: '#/components/schemas/Suspect'
           type: array
           title: Suspects
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          default: []
         details:
           additionalProperties: true
           type: object
@@ -2706,7 +2750,7 @@ components:
       - sample
       - looks_like
       title: Suspect
-      description: A sample that looks more like somebody else than like its own person.
+      description: A sample that seems to show somebody else than its own person.
     TrainRequest:
       properties:
         method:
@@ -2759,6 +2803,11 @@ components:
           - $ref: '#/components/schemas/Box'
           - type: 'null'
           description: 'The face that was compared: the largest'
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+          description: That face's; null for a vector
       type: object
       required:
       - model
@@ -2767,6 +2816,7 @@ components:
       - confidence
       - threshold
       - box
+      - quality
       title: Verification
     Problem:
       additionalProperties: true

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cma
 import numpy as np
 
-from benchmarks.calibrate.goals import EXPONENTIAL, NORMAL, Outcome, best_origin
+from benchmarks.calibrate.goals import NORMAL, PATCH_TAILS, Outcome, best_origin
 from benchmarks.calibrate.scenes import Scene
 from patchface.ensemble.decision import Decision, Fusion, Member
 from patchface.ensemble.likeness import KINDS
@@ -19,7 +19,14 @@ TROUBLES = 6
 DECISIVE = {"photo": 1000, "crop": 6.5}  # In a photo, patches may match by the camera alone.
 CORRELATION = 0.3
 # A cover costs the embedding more than the patches, and a turned head the reverse.
-WEIGHT_SLOPES = [(0, -2, 1), (0, -2, 1), (0.3, 0, 2), (0, 0, 2), (-1, -3, 0), (0.5, 0.3, 2)]
+WEIGHT_SLOPES = [(0, -2, 1), (0, -2, 1), (0.8, 0.4, 2), (0.5, 0.4, 2), (-1, -3, 0), (0.5, 0.3, 2)]
+LIFTS = dict.fromkeys(KINDS, (0.3, 0, 6)) | {
+    # A household's visitors are often like it, and good photos can afford the margin.
+    "same state": (0.8, 0.7, 6),
+    "close look": (2.5, 0, 6),
+    "sitting and look": (1, 0, 6),
+    "colourless": (0.6, 0, 6),
+}
 TETHER = 0.003  # to the first values, for numbers that no scene depends on
 EVALUATIONS = 4000
 
@@ -29,18 +36,14 @@ def fit_patches(scenes: list[Scene]) -> Decision:
     impostors = [scene.found.patches[~scene.own] for scene in scenes]
     mean = float(np.median([each.mean() for each in impostors]))
     deviation = float(np.median([each.std() for each in impostors]))
-    usual = _usual_likeness(scenes)
+    usual, tail = _usual_likeness(scenes), PATCH_TAILS[scenes[0].space]
 
     start = [(0, -8, 8), (1, -1, 3), (0, -0.3, 0.3), (2, 1, 6), *[(0.5, 0, 12)] * len(KINDS)]
 
     def judged(x: np.ndarray) -> tuple[Decision, float]:
-        made = Decision(
-            _member(x, mean, deviation, usual), None, ImpostorTail(0, EXPONENTIAL.scale)
-        )
-        origin, loss = best_origin(
-            [Outcome.of(s, made.match(s.found)[0], EXPONENTIAL) for s in scenes]
-        )
-        return replace(made, tail=ImpostorTail(origin, EXPONENTIAL.scale)), loss
+        made = Decision(_member(x, mean, deviation, usual), None, ImpostorTail(0, tail.scale))
+        origin, loss = best_origin([Outcome.of(s, made.match(s.found)[0], tail) for s in scenes])
+        return replace(made, tail=ImpostorTail(origin, tail.scale)), loss
 
     return judged(_least(lambda x: judged(x)[1], start))[0]
 
@@ -76,7 +79,7 @@ def fit_fusion(scenes: list[Scene], alone: dict[str, Decision]) -> dict[str, Dec
     start = [*[(-1.5, -3, 1)] * 2, (3, 1.5, 6), (0.5, 0, 3), *WEIGHT_SLOPES]
     # A stranger who shares no state with the person has a cosine near 0, by calibration.
     start += [*[(0, -0.5, 0.7)] * TROUBLES, (0.3, 0, 0.6), (2.3, 1, 3), (0, 0, 0), (5, 4, 6)]
-    start += [(first, 0, 6) for first in (0.5, 0.3, 1, 0.3, 0.3, 0.5, 0.3, 1.5, 0.7, 0.3, 1.5, 0.8)]
+    start += [LIFTS[kind] for kind in KINDS]
     return judged(_least(lambda x: judged(x)[1], start))[0]
 
 

@@ -28,7 +28,8 @@ class Tail:
 
 
 # With the embedding, strangers' matches are nearly normal. The patches' tail is heavier.
-NORMAL, EXPONENTIAL = Tail(0.3, ndtri), Tail(0.4, np.log)
+NORMAL = Tail(0.3, ndtri)
+PATCH_TAILS = {"learned": Tail(0.4, np.log), "generic": Tail(0.6, np.log)}
 
 
 @dataclass(frozen=True)

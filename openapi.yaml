@@ -634,6 +634,154 @@ paths:
       security:
       - key:
         - identify
+  /identify/sequence:
+    post:
+      tags:
+      - faces
+      summary: Identify Sequence
+      description: Follow each face through frames in order, or one `video`, and answer once for each.
+      operationId: identify_sequence
+      parameters:
+      - name: gallery
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$
+          default: default
+          title: Gallery
+      - name: threshold
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            maximum: 1
+            minimum: 0
+          - type: 'null'
+          description: The least confidence to accept; else the model's
+          title: Threshold
+        description: The least confidence to accept; else the model's
+      - name: top_k
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+          description: Candidates for each face
+          default: 5
+          title: Top K
+        description: Candidates for each face
+      - name: patches
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether to list each patch's weights
+          default: true
+          title: Patches
+        description: Whether to list each patch's weights
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SequenceIdentification'
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                image:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                video:
+                  type: string
+                  format: binary
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                image:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: In base64, bare or as a data URI
+                  title: Image
+                vector:
+                  anyOf:
+                  - items:
+                      type: number
+                    type: array
+                  - type: 'null'
+                  title: Vector
+                images:
+                  default: []
+                  description: In base64, bare or as a data URI
+                  items:
+                    type: string
+                  title: Images
+                  type: array
+                vectors:
+                  default: []
+                  items:
+                    items:
+                      type: number
+                    type: array
+                  title: Vectors
+                  type: array
+                video:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: A clip, in place of frames. In base64, bare or as a data URI
+                  title: Video
+                threshold:
+                  anyOf:
+                  - maximum: 1
+                    minimum: 0
+                    type: number
+                  - type: 'null'
+                  description: The least confidence to accept; else the model's
+                  title: Threshold
+                top_k:
+                  default: 5
+                  description: Candidates for each face
+                  minimum: 1
+                  title: Top K
+                  type: integer
+                patches:
+                  default: true
+                  description: Whether to list each patch's weights
+                  title: Patches
+                  type: boolean
+              title: SequenceBody
+              type: object
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      security:
+      - key:
+        - identify
   /train:
     post:
       tags:
@@ -2694,6 +2842,34 @@ components:
       - samples
       - total
       title: SampleList
+    SequenceIdentification:
+      properties:
+        model:
+          type: string
+          title: Model
+          description: The model's id, or `draft` before the first training
+        notice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Notice
+          description: Present while the weights are absent
+        frames:
+          type: integer
+          title: Frames
+          description: How many were sent, or the clip holds
+        tracks:
+          items:
+            $ref: '#/components/schemas/Track'
+          type: array
+          title: Tracks
+          description: In order of appearance; empty when no face is seen
+      type: object
+      required:
+      - model
+      - frames
+      - tracks
+      title: SequenceIdentification
     Subject:
       properties:
         name:
@@ -2751,6 +2927,124 @@ components:
       - looks_like
       title: Suspect
       description: A sample that seems to show somebody else than its own person.
+    Track:
+      properties:
+        box:
+          anyOf:
+          - $ref: '#/components/schemas/Box'
+          - type: 'null'
+          description: Null for a vector
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: Null for a stranger
+          examples:
+          - ada
+        confidence:
+          type: number
+          title: Confidence
+          description: 0 to 1; acceptance is decided on it
+          examples:
+          - 0.99
+        threshold:
+          type: number
+          title: Threshold
+          examples:
+          - 0.5
+        candidates:
+          items:
+            $ref: '#/components/schemas/Candidate'
+          type: array
+          title: Candidates
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+          description: Null for a vector
+        occlusion:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Occlusion
+          description: Covered share of the face, if the method can tell
+        embedding_weight:
+          type: number
+          title: Embedding Weight
+          description: The deep embedding's share of this decision
+        converged:
+          type: boolean
+          title: Converged
+          description: False when an iterative solver stopped at its limit
+        transform:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          title: Transform
+          description: '2x3: from fractions of the aligned face to pixels of the upright upload'
+          examples:
+          - - - 88.0
+              - -3.1
+              - 91.2
+            - - 3.1
+              - 118.0
+              - 70.5
+        patches:
+          items:
+            $ref: '#/components/schemas/Patch'
+          type: array
+          title: Patches
+        first_frame:
+          type: integer
+          title: First Frame
+          description: Frames count from 0
+        last_frame:
+          type: integer
+          title: Last Frame
+        best_frame:
+          type: integer
+          title: Best Frame
+        sightings:
+          type: integer
+          title: Sightings
+          description: In how many of the frames looked at it was seen
+        start:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Start
+          description: Seconds into the clip; null for separate frames
+        end:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: End
+      type: object
+      required:
+      - box
+      - subject
+      - confidence
+      - threshold
+      - candidates
+      - quality
+      - occlusion
+      - embedding_weight
+      - converged
+      - transform
+      - patches
+      - first_frame
+      - last_frame
+      - best_frame
+      - sightings
+      - start
+      - end
+      title: Track
+      description: One appearance. `box`, `transform`, `occlusion` and `patches` are its best frame's.
     TrainRequest:
       properties:
         method:

@@ -48,6 +48,7 @@ class Settings(BaseSettings):
     max_model_bytes: PositiveInt = 8192 * MIB
     max_pixels: PositiveInt = 120_000_000
     max_images: PositiveInt = 256
+    max_video_seconds: PositiveFloat = 120
     max_faces: PositiveInt = 256
     max_name_length: PositiveInt = 256
     max_top_k: PositiveInt = 1000

@@ -20,6 +20,7 @@ from patchface.vision.embedder import Embedder
 from patchface.vision.state import States
 
 Known = Mapping[int, np.ndarray]
+ALONE = np.ones(1, np.float32)  # the shares of a probe that is one face
 
 
 @dataclass(frozen=True)
@@ -63,17 +64,26 @@ class Embedding:
             apart[which] = [outsiders(v)[row] for v, row in zip(views, own.row[which], strict=True)]
         return apart & ~self._hard(states)
 
-    def cosines_of(self, roster: Roster, faces: Sequence[Sample], states: States) -> np.ndarray:
-        """(n, K). Further views of a probe average out some of its poor alignment."""
+    def cosines_of(
+        self, roster: Roster, faces: Sequence[Sample], states: States, shares: np.ndarray = ALONE
+    ) -> np.ndarray:
+        """(n, K). Further views of a probe average out some of its poor alignment.
+
+        Each probe is as many faces in a row as there are `shares`.
+        """
+
+        def embed(images: np.ndarray) -> np.ndarray:
+            each = self.embedder.embed(images)
+            return shares @ each.reshape(-1, len(shares), each.shape[1])
+
         aligned = self.framing.on_template(faces)
-        vectors = self.embedder.embed(aligned)
+        vectors = embed(aligned)
         cosines = self.cosines(roster, self.calibration.apply(vectors), states)
         best, (low, high) = cosines.max(axis=1) / self.calibration.deviation, self.doubtful
         if (again := (best < high) & ((best > low) | self._hard(states))).any():
             for view in np.reshape(self.further_views, (-1, 3)):
-                vectors[again] += self.embedder.embed(
-                    np.stack([_moved(f, *view) for f in aligned[again]])
-                )
+                chosen = aligned[again.repeat(len(shares))]
+                vectors[again] += embed(np.stack([_moved(face, *view) for face in chosen]))
             averaged = self.calibration.apply(vectors[again])
             cosines[again] = self.cosines(roster, averaged, states[again])
         return cosines

@@ -1,6 +1,6 @@
 """The engine of `ensemble`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -15,7 +15,7 @@ from patchface.ensemble.framing import WHOLE, Framing
 from patchface.ensemble.learning import learn
 from patchface.ensemble.likeness import state_facts
 from patchface.ensemble.params import EnsembleParams
-from patchface.ensemble.scoring import Scorer
+from patchface.ensemble.scoring import Comparison, Scorer
 from patchface.lre.enrolment import chance_of, enrol, kept_samples
 from patchface.lre.left_out import OwnSamples
 from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
@@ -64,12 +64,19 @@ class EnsembleEngine:
         return Fitted(engine, LeftOut.joined(outcomes), details, bool(embedding), decision.tail)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
+        return self._scores(len(probes), lambda part: self.scorer.compare(probes[part]))
+
+    def score_pooled(self, faces: Sequence[Sample], shares: np.ndarray) -> Scores:
+        """One row for faces of one person, whose (n,) `shares` sum to one."""
+        return self._scores(1, lambda _: self.scorer.compare_pooled(faces, shares))
+
+    def _scores(self, count: int, compare: Callable[[slice], Comparison]) -> Scores:
         scorer, shared = self.scorer, self.scorer.shared
-        ranking, match = np.full((2, len(probes), len(scorer.roster)), -np.inf)
-        gfc, weight = np.empty((2, len(probes), len(shared.alpha)))
-        share, occlusion = np.empty((2, len(probes)))
-        for part in slices(len(probes), scorer.batch_size):
-            compared = scorer.compare(probes[part])
+        ranking, match = np.full((2, count, len(scorer.roster)), -np.inf)
+        gfc, weight = np.empty((2, count, len(shared.alpha)))
+        share, occlusion = np.empty((2, count))
+        for part in slices(count, scorer.batch_size):
+            compared = compare(part)
             read, people = compared.read, compared.people
             matched, share[part] = scorer.decision.match(compared.found)
             match[part, people], ranking[part, people] = matched, _as_score(matched)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from patchface.ensemble.decision import Decision, Findings
-from patchface.ensemble.embedding import Embedding
+from patchface.ensemble.embedding import ALONE, Embedding
 from patchface.ensemble.evidence import Evidence
 from patchface.ensemble.likeness import likeness, looks
+from patchface.ensemble.pooling import pooled
 from patchface.ensemble.reading import Reading, Shared
 from patchface.ensemble.shortlist import Shortlist
 from patchface.lre.left_out import OwnSamples
@@ -43,11 +44,22 @@ class Scorer:
 
     def compare(self, faces: Sequence[Sample], own: OwnSamples | None = None) -> Comparison:
         """`own` says that the faces are the gallery's, and must each be scored without itself."""
-        roster, read = self.roster, self.shared.read(faces)
-        people, cohort = np.arange(len(roster)), np.ones((len(faces), len(roster)), bool)
+        return self._compared(faces, self.shared.read(faces), own, ALONE)
+
+    def compare_pooled(self, faces: Sequence[Sample], shares: np.ndarray) -> Comparison:
+        """The faces as one probe. The reading that comes back is the first face's."""
+        each, first = self.shared.read(faces), np.eye(len(faces), dtype=np.float32)[0]
+        compared = self._compared(faces, pooled(each, shares), None, shares)
+        return replace(compared, read=pooled(each, first))
+
+    def _compared(
+        self, faces: Sequence[Sample], read: Reading, own: OwnSamples | None, shares: np.ndarray
+    ) -> Comparison:
+        roster, probes = self.roster, len(faces) // len(shares)
+        people, cohort = np.arange(len(roster)), np.ones((probes, len(roster)), bool)
         cosines = None
         if self.shortlists:
-            cosines = self._cosines(faces, read, np.ones(len(faces), bool), own)
+            cosines = self._cosines(faces, read, np.ones(probes, bool), own, shares)
             people, cohort = self.shortlist.of(roster, read, cosines, own.person if own else None)
         squared, look = roster.residuals(read.points, people), looks(roster, people, read)
         if own:
@@ -62,13 +74,18 @@ class Scorer:
             cohort,
         )
         if cosines is None:
-            cosines = self._cosines(faces, read, self.decision.undecided(found), own)
+            cosines = self._cosines(faces, read, self.decision.undecided(found), own, shares)
         if cosines is not None:
             found = replace(found, embedding=cosines[:, people])
         return Comparison(read, people, found)
 
     def _cosines(
-        self, faces: Sequence[Sample], read: Reading, wanted: np.ndarray, own: OwnSamples | None
+        self,
+        faces: Sequence[Sample],
+        read: Reading,
+        wanted: np.ndarray,
+        own: OwnSamples | None,
+        shares: np.ndarray,
     ) -> np.ndarray | None:
         """(n, K) in the embedder's deviations. Probes that are not wanted may be left at zero."""
         if not (self.embedding and wanted.any()):
@@ -76,7 +93,9 @@ class Scorer:
         if own:
             cosines = self.embedding.left_out_cosines(self.roster, own, read.states)
         else:
-            cosines = np.zeros((len(faces), len(self.roster)), np.float32)
-            chosen = [faces[row] for row in np.flatnonzero(wanted).tolist()]
-            cosines[wanted] = self.embedding.cosines_of(self.roster, chosen, read.states[wanted])
+            cosines = np.zeros((len(wanted), len(self.roster)), np.float32)
+            chosen = [faces[row] for row in np.flatnonzero(wanted.repeat(len(shares))).tolist()]
+            cosines[wanted] = self.embedding.cosines_of(
+                self.roster, chosen, read.states[wanted], shares
+            )
         return cosines / self.embedding.calibration.deviation

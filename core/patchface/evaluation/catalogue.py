@@ -11,6 +11,7 @@ from patchface.evaluation.datasets import DataSet
 from patchface.evaluation.edits import Band, Blur, Camera, NoiseBlocks, Pasted
 from patchface.evaluation.lookalikes import Lookalikes, beside_lfw
 from patchface.evaluation.protocols import Box, Condition, Protocol
+from patchface.evaluation.visits import Visit
 
 
 def _shots(*spans: int | tuple[int, int]) -> str:
@@ -18,6 +19,11 @@ def _shots(*spans: int | tuple[int, int]) -> str:
     bounds = [(span, span) if isinstance(span, int) else span for span in spans]
     numbers = (f"{shot:02}" for first, last in bounds for shot in range(first, last + 1))
     return f".*-({'|'.join(numbers)})"
+
+
+def _visits(*lengths: int) -> dict[str, Condition]:
+    night = Camera(40, shake=3, night=True)
+    return {f"{frames}-frame": Condition(cover=Visit(night, frames)) for frames in lengths}
 
 
 def _open_set(load: Callable[[Path], DataSet], strangers: int) -> Callable[[Path], DataSet]:
@@ -115,6 +121,16 @@ PROTOCOLS = {
         *(_lfw(f"lfw-household-{people}", people=people, draws=6) for people in (2, 5)),
         _lfw("lfw-camera", enrol=4, conditions=_CAMERAS, probes_each=3, people=100),
         _lfw("lfw-camera-5", enrol=4, conditions=_CAMERAS, probes_each=3, people=5, draws=6),
+        _lfw("lfw-visits", enrol=4, conditions=_visits(1, 6), probes_each=3, people=100),
+        _lfw("lfw-visits-5", enrol=4, conditions=_visits(1, 6), probes_each=3, people=5, draws=2),
+        _lfw(
+            "lfw-visits-long",
+            enrol=4,
+            conditions=_visits(100),
+            probes_each=1,
+            people=100,
+            max_probes=300,
+        ),
         _lfw("lfw-women", load=wild.load_lfw_women, enrol=3, probes_each=4),
         _lfw("lfw-men", load=wild.load_lfw_men, enrol=3, probes_each=4, people=32),
         *(

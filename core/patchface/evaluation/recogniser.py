@@ -10,6 +10,7 @@ from patchface.evaluation.items import Item
 from patchface.evaluation.metrics import CMC_RANKS, Answer
 from patchface.evaluation.protocols import SECOND_NAME, Protocol, Trial
 from patchface.evaluation.reader import Reader
+from patchface.evaluation.visits import answer_visit, frames_of
 from patchface.models.model import Model
 from patchface.models.training import train
 from patchface.samples import Sample
@@ -56,6 +57,8 @@ class MethodRecogniser:
             self.model = self.model.updated(dict(gallery[first:]))
 
     def answer(self, protocol: Protocol, probes: Sequence[Item]) -> list[Answer]:
+        if probes and frames_of(probes[0]):
+            return [answer_visit(self.model, self.reader.vision, item) for item in probes]
         answers = []
         for start in range(0, len(probes), BATCH):
             read = self.reader.probes(protocol, probes[start : start + BATCH])

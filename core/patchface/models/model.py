@@ -51,8 +51,7 @@ class Model:
         if len(probes) == 0:
             return []
         scores = self.score(probes)
-        threshold = self.threshold if threshold is None else threshold
-        return [self._decide(scores, row, top_k, threshold) for row in range(len(probes))]
+        return [self.decide(scores, row, top_k, threshold) for row in range(len(probes))]
 
     def verify(
         self, probe: Sample, subject: str, *, threshold: float | None = None
@@ -81,6 +80,7 @@ class Model:
 
     def updated(self, changes: Mapping[str, Sequence[Sample]]) -> Self:
         """This model with each named person's samples replaced. No samples removes the person."""
+        changes = {str(subject): samples for subject, samples in changes.items()}  # 7 is "7".
         keep = [index for index, subject in enumerate(self.subjects) if subject not in changes]
         added = {
             subject: check_samples(samples, self.input, self.vector_length)
@@ -93,7 +93,10 @@ class Model:
             engine=self.engine.edited(np.array(keep, dtype=np.intp), list(added.values())),
         )
 
-    def _decide(self, scores: Scores, row: int, top_k: int, threshold: float) -> Identification:
+    def decide(
+        self, scores: Scores, row: int, top_k: int, threshold: float | None
+    ) -> Identification:
+        threshold = self.threshold if threshold is None else threshold
         ranking = scores.ranking[row]
         scored = np.flatnonzero(np.isfinite(ranking))
         best = scored[np.argsort(-ranking[scored], kind="stable")[:top_k]]

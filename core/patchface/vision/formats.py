@@ -13,6 +13,7 @@ from PIL.TiffImagePlugin import ROWSPERSTRIP, TILELENGTH, TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
 from patchface.errors import InputError, LimitError
+from patchface.vision.containers import container_of
 
 # No other decoder ever sees an upload, but HEIF's. MPO opens as JPEG, and PGM as PPM.
 PILLOW_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
@@ -32,6 +33,11 @@ def open_image(data: bytes, limits: ImageLimits) -> ImageFile:
     if not data:
         raise InputError("invalid_image", f"The file is empty. Send a {FORMAT_NAMES} image.")
     if not looks_like_image(data[:32]):
+        if container_of(data):
+            raise InputError(
+                "invalid_image",
+                "The file is a clip, not an image. Send it as the `video` of /identify/sequence.",
+            )
         raise InputError(
             "invalid_image",
             f"The file is not an image in a supported format. Send a {FORMAT_NAMES} image.",

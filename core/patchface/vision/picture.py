@@ -25,9 +25,7 @@ class Picture:
     def __init__(self, data: bytes, limits: ImageLimits) -> None:
         self._data, self._limits = data, limits
         width, height = open_image(data, limits).size
-        self.overview_level = 1
-        while width * height > OVERVIEW_AREA * self.overview_level**2:
-            self.overview_level *= 2
+        self.overview_level = _overview_level(width * height)
         decoded = decode(data, limits, self.overview_level)
         self.size, self._profile = decoded.size, decoded.profile
         self._levels = {decoded.reduction: decoded.pixels}
@@ -76,6 +74,15 @@ class Picture:
         return digest.hexdigest()
 
 
+class DecodedPicture(Picture):
+    """Of pixels that are upright and in sRGB already, such as a clip's frame."""
+
+    def __init__(self, pixels: np.ndarray) -> None:
+        height, width = pixels.shape[:2]
+        self.overview_level = _overview_level(width * height)
+        self.size, self._profile, self._levels = (width, height), None, {1: pixels}
+
+
 @contextmanager
 def open_picture(data: bytes, limits: ImageLimits) -> Iterator[Picture]:
     """The way to read an upload: it waits for memory, and gives it back. One at a time a thread."""
@@ -85,6 +92,13 @@ def open_picture(data: bytes, limits: ImageLimits) -> Iterator[Picture]:
             yield picture
         finally:
             picture._levels.clear()  # An error's traceback may keep the picture for long.
+
+
+def _overview_level(area: int) -> int:
+    level = 1
+    while area > OVERVIEW_AREA * level**2:
+        level *= 2
+    return level
 
 
 def _power_of_two(most: float) -> int:

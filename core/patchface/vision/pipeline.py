@@ -87,6 +87,16 @@ class Vision:
         with open_picture(data, self.limits) as picture:
             return [face for face, _ in self._read(picture, input)[1]]
 
+    def read_frame(
+        self, picture: Picture, input: InputKind, earlier: Sequence[Detection], thorough: bool
+    ) -> tuple[list[Face], list[Detection]]:
+        """As `read_probe`, in a sequence. The detections are the next frame's `earlier`."""
+        if input == "crop":
+            return [face for face, _ in self._read(picture, input)[1]], []
+        detector = self.finder.detector()
+        found = find_faces(picture, detector, self.limits.max_faces, earlier, thorough)
+        return [_cut(picture, face)[0] for face in found], found
+
     def read_enrolment(self, data: bytes, input: InputKind, face: FaceChoice = None) -> StoredFace:
         """What to keep of an upload. An InputError says why no face of it can be enrolled."""
         is_photo = input == "photo"

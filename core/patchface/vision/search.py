@@ -1,6 +1,7 @@
 """Where a detector is pointed, so that faces of every size are found at the least cost."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Protocol
 
@@ -19,6 +20,7 @@ WHOLE_SIZE = 192
 
 GROUP = 4  # faces
 POSSIBLE, LIKELY = 0.2, 0.6  # a detector's probabilities
+FOLLOWED = 0.5  # enough for a closer look, and too little to pass without one
 WHOLE_TILTS = (-30, 30, -60, 60, -90, 90)
 
 
@@ -30,12 +32,28 @@ class Detector(Protocol):
         """The candidate placed with care, if it is a face."""
 
 
-def find_faces(picture: Picture, detector: Detector, max_faces: int) -> list[Detection]:
-    """Largest first."""
-    for candidates in _attempts(picture, detector):
-        if faces := _confirmed(picture, detector, candidates, max_faces):
-            return sorted(faces, key=lambda face: -face.box(picture.size).area)
+def find_faces(
+    picture: Picture,
+    detector: Detector,
+    max_faces: int,
+    earlier: Sequence[Detection] = (),
+    thorough: bool = True,
+) -> list[Detection]:
+    """Largest first. In a sequence, the places of the `earlier` frame's faces are tried too.
+
+    A search that is not `thorough` misses new faces that are very small, large or tilted.
+    """
+    followed = [replace(face, probability=FOLLOWED) for face in earlier]
+    attempts = (_attempts if thorough else _glance)(picture, detector)
+    for candidates in attempts:
+        if faces := _confirmed(picture, detector, candidates + followed, max_faces):
+            return faces
+        followed = []
     return []
+
+
+def _glance(picture: Picture, detector: Detector) -> Iterator[list[Detection]]:
+    yield _scan_level(picture, detector, picture.overview_level)
 
 
 def _attempts(picture: Picture, detector: Detector) -> Iterator[list[Detection]]:
@@ -117,4 +135,4 @@ def _confirmed(
                 f"The photo shows more than {max_faces} faces, which is the limit. "
                 "Send it in parts.",
             )
-    return distinct(faces)
+    return sorted(distinct(faces), key=lambda face: -face.box(picture.size).area)

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 from patchface.errors import InputError
 from patchface.models.results import Patches
+from patchface.sequences.tracks import Track
 from patchface_service.galleries.recognition import Recognised, Recogniser
 
 DECIMALS = 6
@@ -35,12 +36,27 @@ def batch_result_json(result: Sequence[Recognised] | InputError, patches: bool) 
     return _with_list({"error": None}, "faces", (_face(face, patches) for face in result))
 
 
-def _answer(recogniser: Recogniser, name: str, items: Iterable[bytes]) -> bytes:
+def sequence_json(facts: dict[str, object], tracks: Iterable[Track], patches: bool) -> bytes:
+    return _with_list(facts, "tracks", (_track(track, patches) for track in tracks))
+
+
+def heading(recogniser: Recogniser) -> dict[str, object]:
     notice = {"notice": recogniser.notice} if recogniser.notice else {}
-    return _with_list({"model": recogniser.model_id, **notice}, name, items)
+    return {"model": recogniser.model_id, **notice}
 
 
-def _face(recognised: Recognised, patches: bool) -> bytes:
+def _answer(recogniser: Recogniser, name: str, items: Iterable[bytes]) -> bytes:
+    return _with_list(heading(recogniser), name, items)
+
+
+def _track(track: Track, patches: bool) -> bytes:
+    start, end = (round(each, 3) for each in track.seconds) if track.seconds else (None, None)
+    counts = ("first_frame", "last_frame", "best_frame", "sightings")
+    when = {name: getattr(track, name) for name in counts} | {"start": start, "end": end}
+    return _face(Recognised(track.face, track.identification), patches, **when)
+
+
+def _face(recognised: Recognised, patches: bool, **more: object) -> bytes:
     face, found = recognised.face, recognised.identification
     fields = {
         "box": face and face.box._asdict(),
@@ -54,7 +70,7 @@ def _face(recognised: Recognised, patches: bool) -> bytes:
         "converged": found.converged,
         "transform": face and face.transform.astype(float).round(3).tolist(),
     }
-    return _with_list(fields, "patches", [_patches(found.patches)] if patches else [])
+    return _with_list(fields | more, "patches", [_patches(found.patches)] if patches else [])
 
 
 def _with_list(fields: dict[str, object], name: str, items: Iterable[bytes]) -> bytes:

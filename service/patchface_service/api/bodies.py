@@ -1,6 +1,6 @@
 """Reads a request's images or vectors, and its options."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from fastapi import Request
@@ -20,6 +20,7 @@ from patchface_service.api.problems import invalid_request
 from patchface_service.api.service import Service
 from patchface_service.galleries.uploads import Upload
 from patchface_service.schemas.faces import ManyProbes, OneProbe
+from patchface_service.schemas.sequences import Frames
 
 Body = TypeVar("Body", bound=OneProbe)
 IMAGE_PARTS = ("image", "images")
@@ -35,7 +36,7 @@ class Submission(Generic[Body]):
 async def read_submission(
     request: Request, service: Service, schema: type[Body], query: BaseModel
 ) -> Submission[Body]:
-    sent = await read_body(request, service, "image")
+    sent = await read_body(request, service, "video" if issubclass(schema, Frames) else "image")
     try:
         if not isinstance(sent, Json):
             body, uploads = _read_fields(sent, schema)
@@ -85,6 +86,9 @@ def _read_fields(fields: list[Field], schema: type[Body]) -> tuple[Body, list[Up
     for field in fields:
         if field.name in IMAGE_PARTS:
             uploads.append(field.upload())
+        elif field.name == "video" and issubclass(schema, Frames):
+            if field.content or field.filename:
+                uploads.append(replace(field.upload(), is_video=True))
         elif field.filename is not None and field.name not in schema.model_fields:
             raise InputError(
                 "no_image", f"A file must be in a part named `image`, not {field.name[:64]!r}."
@@ -109,6 +113,8 @@ def _read_json(content: bytes, schema: type[Body]) -> tuple[Body, list[Upload]]:
     if isinstance(body, ManyProbes):
         images, vectors = [*images, *body.images], [*vectors, *body.vectors]
     uploads = [Upload(decode_base64(image)) for image in images if image is not None]
+    if isinstance(body, Frames) and body.video is not None:
+        uploads.append(Upload(decode_base64(body.video), is_video=True))
     return body, uploads + [Upload(vector) for vector in vectors if vector is not None]
 
 

@@ -13,6 +13,7 @@ from fastapi import Request
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from patchface.errors import InputError, LimitError
+from patchface.vision.containers import container_of
 from patchface.vision.formats import looks_like_image
 from patchface_service.api.service import Service
 from patchface_service.galleries.uploads import Upload
@@ -36,7 +37,7 @@ class Field(NamedTuple):
 
     def upload(self) -> Upload:
         """An image, as the file itself or in base64."""
-        if self.filename is not None or looks_like_image(self.content[:32]):
+        if self.filename is not None or _is_file(self.content):
             return Upload(self.content, self.filename or None)
         return Upload(decode_base64(self.content.decode("latin-1")))
 
@@ -53,7 +54,7 @@ async def read_body(request: Request, service: Service, image_field: str) -> lis
     content = await request.body()
     if not content:
         return []
-    if not looks_like_image(content[:32]):
+    if not _is_file(content):
         if JSON_START.match(content) or "json" in stated:
             return Json(content.removeprefix(codecs.BOM_UTF8))
         if FORM_START.match(content):
@@ -111,6 +112,12 @@ def decode_base64(text: str) -> bytes:
             "The image is neither a file nor base64. Send the file itself (curl -F image=@FILE): "
             "the service does not fetch paths or URLs.",
         ) from error
+
+
+def _is_file(content: bytes) -> bool:
+    # Text may spell a container's signature, but it holds no zeros.
+    is_clip = container_of(content) is not None and 0 in content[:256]
+    return is_clip or looks_like_image(content[:32])
 
 
 class _Parser(MultiPartParser):

@@ -33,6 +33,7 @@ class Service:
     keys: Keyring
     supervisor: Supervisor
     pool: ThreadPoolExecutor
+    sequence_places: asyncio.Semaphore  # Each holds a decoder, also between its turns.
 
     async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """The door to all of a request's CPU work. More threads than cores would only thrash."""

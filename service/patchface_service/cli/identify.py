@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from patchface.errors import InputError
+from patchface_service.cli.clips import Watch, is_clip, print_tracks, watch_offline, watch_online
 from patchface_service.cli.options import AsJson, Threshold, read_settings
 from patchface_service.cli.output import print_json, print_table, progress_bar, say, warn
 from patchface_service.cli.remote import on_gallery
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
 
 AT_ONCE = 4
 Answer = dict[str, Any]  # as /identify gives it
-Recogniser = tuple[Callable[[Any], Answer], dict[str, Any]]  # with how to read its vectors
+# What answers for an image or a vector, what answers for a clip, and how to read vectors.
+Recogniser = tuple[Callable[[Any], Answer], Watch, dict[str, Any]]
 
 
 @on_gallery
 def identify(
     client: "Client",
-    images: Annotated[list[Path], typer.Argument(help="Images, or files of vectors.")],
+    images: Annotated[list[Path], typer.Argument(help="Images, clips, or files of vectors.")],
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Use this model, and no server.")
     ] = None,
@@ -30,7 +32,7 @@ def identify(
     patches: Annotated[bool, typer.Option(help="With --json, list the patches' weights.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Say who is in each image.
+    """Say who is in each image, and who appears when in each clip.
 
     Exits with 1 if a file could not be read. A stranger, or a photo with no face, is no failure.
     """
@@ -41,23 +43,28 @@ def identify(
         "threshold": threshold,
         "patches": patches and as_json,
     }
-    recognise, layout = _offline(model, **options) if model else _online(client, **options)
+    recognise, watch, layout = _offline(model, **options) if model else _online(client, **options)
 
     def answer(probe: tuple[Answer, Any]) -> Answer:
         place, content = probe
+        work, key = (watch, "tracks") if _is_clip(probe) else (recognise, "faces")
         try:
-            return place | recognise(content)
+            return place | work(content)
         except (InputError, ServerError) as error:
             if isinstance(error, ServerError) and not error.blames_input:
                 raise
-            return place | {"faces": [], "error": {"code": error.code, "detail": error.detail}}
+            return place | {key: [], "error": {"code": error.code, "detail": error.detail}}
 
     probes = list(_probes(images, layout))
-    answers: list[Answer] = []
+    stills = [probe for probe in probes if not _is_clip(probe)]
+    done: list[Answer] = []
     with progress_bar("Identifying") as progress, ThreadPoolExecutor(AT_ONCE) as pool:
-        for each in pool.map(answer, probes):
-            answers.append(each)
-            progress(len(answers) / len(probes))
+        for each in pool.map(answer, stills):
+            done.append(each)
+            progress(len(done) / len(stills))
+    # Clips go one at a time, each with a bar of its own.
+    in_order = iter(done)
+    answers = [answer(probe) if _is_clip(probe) else next(in_order) for probe in probes]
 
     for notice in {each["notice"] for each in answers if each.get("notice")}:
         warn(notice)
@@ -66,8 +73,8 @@ def identify(
         warn(f"Skipped {_label(each)}: {each['error']['detail']}")
     if as_json:
         print_json(answers)
-    elif rows := [row for each in answers if "error" not in each for row in _rows(each)]:
-        print_table(["FILE", "SUBJECT", "CONFIDENCE", "BOX", "CLOSEST"], rows)
+    else:
+        _print_tables([each for each in answers if "error" not in each])
     if failed:
         raise typer.Exit(1)
 
@@ -114,8 +121,13 @@ def _probes(paths: list[Path], layout: dict[str, Any]) -> Iterator[tuple[Answer,
             yield {"file": str(path)}, path
 
 
+def _is_clip(probe: tuple[Answer, Any]) -> bool:
+    return isinstance(probe[1], Path) and is_clip(probe[1])
+
+
 def _online(client: "Client", **options: Any) -> Recogniser:
-    return lambda probe: client.identify(probe, **options).model_dump(), {}
+    watch = watch_online(client, **options)
+    return lambda probe: client.identify(probe, **options).model_dump(), watch, {}
 
 
 def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
@@ -129,12 +141,14 @@ def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
     from patchface_service.galleries.recognition import Recognised
     from patchface_service.storage.weights import Weights
 
-    weights = Weights(read_settings())
+    settings = read_settings()
+    weights = Weights(settings)
     weights.check_embedding()
     served = serve_file(path, weights)
     model = served.model
     assert model is not None
     notice = weights.vision.notice if model.input == "photo" else None
+    heading = {"model": served.model_id} | ({"notice": notice} if notice else {})
     threadpool_limits(1)  # The probes run in parallel.
 
     def recognise(probe: Any) -> Answer:
@@ -146,12 +160,18 @@ def _offline(path: Path, *, patches: bool, **options: Any) -> Recogniser:
             found = list(map(Recognised, faces, identified))
         else:
             found = [Recognised(None, model.identify([probe], **options)[0])]
-        described = json.loads(batch_result_json(found, patches))["faces"]
-        return {"model": served.model_id, "faces": described} | (
-            {"notice": notice} if notice else {}
-        )
+        return heading | {"faces": json.loads(batch_result_json(found, patches))["faces"]}
 
-    return recognise, {"length": model.vector_length, "headings": model.origin.get("headings")}
+    watch = watch_offline(served, heading, settings.max_video_seconds, patches=patches, **options)
+    layout = {"length": model.vector_length, "headings": model.origin.get("headings")}
+    return recognise, watch, layout
+
+
+def _print_tables(answers: list[Answer]) -> None:
+    if rows := [row for each in answers if "faces" in each for row in _rows(each)]:
+        print_table(["FILE", "SUBJECT", "CONFIDENCE", "BOX", "CLOSEST"], rows)
+    if clips := [each for each in answers if "tracks" in each]:
+        print_tracks(clips)
 
 
 def _label(answer: Answer) -> str:

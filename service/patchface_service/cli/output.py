@@ -69,8 +69,11 @@ def _cell(value: object) -> object:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the fraction done. Draws only on a terminal."""
+def progress_bar(label: str, measured: bool = True) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the fraction done. Draws only on a terminal.
+
+    A bar that is not `measured` only shows that work goes on.
+    """
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -79,5 +82,5 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     with Progress(
         console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task(escape(printable(label)), total=1)
+        task = bar.add_task(escape(printable(label)), total=1 if measured else None)
         yield lambda fraction: bar.update(task, completed=fraction)

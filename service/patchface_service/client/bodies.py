@@ -30,6 +30,14 @@ def probes_body(probes: Sequence[Probe], **fields: str) -> dict[str, Any]:
     }
 
 
+def sequence_body(frames: Sequence[Probe], video: str | Path | bytes | None) -> dict[str, Any]:
+    if video is None:
+        return probes_body(frames)
+    if frames:
+        raise InputError("several_videos", "Send either frames, or one `video` alone.")
+    return {"files": [("video", _image_part(video)[1])]}
+
+
 def file_body(path: Path) -> dict[str, Any]:
     size = str(path.stat().st_size)
     headers = {"Content-Type": "application/octet-stream", "Content-Length": size}

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from patchface.errors import InputError, PatchfaceError
 from patchface.names import from_system
-from patchface_service.client.bodies import Probe, file_body, probes_body, write_file
+from patchface_service.client.bodies import Probe, file_body, probes_body, sequence_body, write_file
 from patchface_service.client.connection import Answer, Connection
 from patchface_service.schemas.faces import BatchIdentification, Identification, Verification
 from patchface_service.schemas.galleries import (
@@ -22,6 +22,7 @@ from patchface_service.schemas.galleries import (
     SubjectList,
 )
 from patchface_service.schemas.keys import ApiKey, KeyList, NewKey
+from patchface_service.schemas.sequences import SequenceIdentification
 from patchface_service.schemas.status import Health, Readiness
 from patchface_service.schemas.training import Job, JobList, ModelList, ModelVersion
 
@@ -70,6 +71,19 @@ class Client:
         options = {"top_k": top_k, "patches": patches, "threshold": threshold}
         body = probes_body(probes)
         return self._ask(BatchIdentification, "POST", "/identify/batch", body, **options)
+
+    def identify_sequence(
+        self,
+        *frames: Probe,
+        video: str | Path | bytes | None = None,
+        top_k: int = 5,
+        patches: bool = True,
+        threshold: float | None = None,
+    ) -> SequenceIdentification:
+        """One answer for each person who appears in the frames, in order, or in one clip."""
+        options = {"top_k": top_k, "patches": patches, "threshold": threshold}
+        body = sequence_body(frames, video)
+        return self._ask(SequenceIdentification, "POST", "/identify/sequence", body, **options)
 
     def verify(self, subject: str, probe: Probe, *, threshold: float | None = None) -> Verification:
         body = probes_body([probe], subject=_text(subject))

@@ -59,9 +59,7 @@ class Recogniser:
     def identify(
         self, probes: Sequence[Probe], top_k: int = 5, threshold: float | None = None
     ) -> list[Recognised]:
-        model, most = self._model(), self._limits.top_k
-        if top_k > most:
-            raise InputError("top_k_too_large", f"top_k is {top_k}; the limit is {most}.")
+        model = self._model_for(top_k)
         found: list[Identification] = []
         for start in range(0, len(probes), FACES_AT_ONCE):
             samples = [probe.sample for probe in probes[start : start + FACES_AT_ONCE]]
@@ -120,6 +118,12 @@ class Recogniser:
         if self._served.model is None or not self.has_people:
             raise lookup.nothing_enrolled(self._served.gallery.name)
         return self._served.model
+
+    def _model_for(self, top_k: int) -> Model:
+        model, most = self._model(), self._limits.top_k
+        if top_k > most:
+            raise InputError("top_k_too_large", f"top_k is {top_k}; the limit is {most}.")
+        return model
 
     def _named(self, found: Identification) -> Identification:
         names = self._served.names

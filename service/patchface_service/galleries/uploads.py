@@ -19,6 +19,7 @@ class Limits:
 class Upload:
     content: bytes | list[float]
     filename: str | None = None
+    is_video: bool = False
 
     def image(self, gallery: GalleryRow) -> bytes:
         if not isinstance(self.content, bytes):

@@ -27,6 +27,7 @@ ADMIN = Rule("admin")
 RULES = {
     "POST /identify": Rule("identify", body="faces"),
     "POST /identify/batch": Rule("identify", body="faces"),
+    "POST /identify/sequence": Rule("identify", body="faces"),
     "POST /verify": Rule("identify", body="faces"),
     "POST /explain": Rule("identify", body="faces"),
     "POST /enroll": Rule("enroll", body="faces"),

@@ -1,5 +1,6 @@
 """Puts a service together from its settings, and runs its background work."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Iterator
@@ -39,6 +40,7 @@ def open_service(settings: Settings) -> Service:
         keys=Keyring(settings, database),
         supervisor=Supervisor(settings, database, weights),
         pool=ThreadPoolExecutor(settings.threads, thread_name_prefix="compute"),
+        sequence_places=asyncio.Semaphore(settings.threads),
     )
 
 

@@ -79,7 +79,7 @@ def test_bad_input_names_its_cause(identifier, faces, labels, cause):
 def test_labels_stay_with_their_people_when_the_model_is_updated(labels, tmp_path):
     faces = [generated_face(person, shot) for person in range(4) for shot in range(3)]
     fitted = FaceIdentifier().fit(faces, np.repeat(labels, 3))
-    changes = {str(labels[1]): [generated_face(1, 5), generated_face(1, 6)], str(labels[0]): []}
+    changes = {labels[1]: [generated_face(1, 5), generated_face(1, 6)], labels[0]: []}
     save_model(fitted.model_.updated(changes), tmp_path / "model.joblib")
 
     loaded = FaceIdentifier.load(tmp_path / "model.joblib")

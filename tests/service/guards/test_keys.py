@@ -23,7 +23,13 @@ from tests.support.service import (
 
 PUBLIC = {"/", "/docs", "/openapi.json", "/health", "/ready"}
 ANY_KEY = {"GET /galleries", "GET /galleries/{name}", "GET /metrics"}
-IDENTIFY = {"POST /identify", "POST /identify/batch", "POST /verify", "POST /explain"}
+IDENTIFY = {
+    "POST /identify",
+    "POST /identify/batch",
+    "POST /identify/sequence",
+    "POST /verify",
+    "POST /explain",
+}
 ENROLL = {"POST /enroll", "GET /subjects", "GET /subjects/{name}", "GET /samples"}
 ENROLL |= {"GET /samples/{id}"}
 

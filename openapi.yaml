@@ -284,7 +284,13 @@ paths:
       tags:
       - faces
       summary: Enroll
-      description: Add samples of a person, all or none. They count in the very next identification.
+      description: 'Add samples of a person, all or none. They count in the very next identification.
+
+
+        A photo is refused if its face is unrecognisable, is another enrolled person''s, or is surely
+        not
+
+        this person''s.'
       operationId: enroll
       parameters:
       - name: gallery
@@ -316,6 +322,24 @@ paths:
           description: 'Which of several faces: largest, center, or an index from 0, largest first'
           title: Face
         description: 'Which of several faces: largest, center, or an index from 0, largest first'
+      - name: force
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Pass poor_quality and already_enrolled, and for an admin different_person
+          default: false
+          title: Force
+        description: Pass poor_quality and already_enrolled, and for an admin different_person
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Answer or refuse as ever, but store nothing
+          default: false
+          title: Dry Run
+        description: Answer or refuse as ever, but store nothing
       responses:
         '201':
           description: Successful Response
@@ -399,6 +423,16 @@ paths:
                   - type: 'null'
                   description: 'Which of several faces: largest, center, or an index from 0, largest first'
                   title: Face
+                force:
+                  default: false
+                  description: Pass poor_quality and already_enrolled, and for an admin different_person
+                  title: Force
+                  type: boolean
+                dry_run:
+                  default: false
+                  description: Answer or refuse as ever, but store nothing
+                  title: Dry Run
+                  type: boolean
               title: EnrolBody
               type: object
             example:
@@ -621,6 +655,218 @@ paths:
                   description: The least confidence to accept; else the model's
                   title: Threshold
               title: ExplainBody
+              type: object
+            example:
+              vector:
+              - 0.2
+              - 0.7
+              - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      security:
+      - key:
+        - identify
+  /detect:
+    post:
+      tags:
+      - faces
+      summary: Detect
+      description: Where the faces of a photo are, and how good each is. Nothing is stored.
+      operationId: detect
+      parameters:
+      - name: embedding
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether to give each face's vector
+          default: false
+          title: Embedding
+        description: Whether to give each face's vector
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Detection'
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                image:
+                  type: string
+                  format: binary
+              required:
+              - image
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                image:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: In base64, bare or as a data URI
+                  title: Image
+                vector:
+                  anyOf:
+                  - items:
+                      type: number
+                    type: array
+                  - type: 'null'
+                  title: Vector
+                embedding:
+                  default: false
+                  description: Whether to give each face's vector
+                  title: Embedding
+                  type: boolean
+              title: DetectBody
+              type: object
+            example:
+              vector:
+              - 0.2
+              - 0.7
+              - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      security:
+      - key:
+        - identify
+  /compare:
+    post:
+      tags:
+      - faces
+      summary: Compare
+      description: Whether two photos show the same person. Nothing is stored.
+      operationId: compare
+      parameters:
+      - name: face
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^(largest|center|[0-9]{1,6})$
+          - type: 'null'
+          description: 'Which face of each image: largest (the default), center, or an index from 0'
+          title: Face
+        description: 'Which face of each image: largest (the default), center, or an index from 0'
+      - name: threshold
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            maximum: 1
+            minimum: 0
+          - type: 'null'
+          description: The least confidence to accept; else 0.5
+          title: Threshold
+        description: The least confidence to accept; else 0.5
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        description: Each option of the query but `gallery` may be a field of the body instead.
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                image:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+              required:
+              - image
+          application/json:
+            schema:
+              additionalProperties: false
+              properties:
+                image:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: In base64, bare or as a data URI
+                  title: Image
+                vector:
+                  anyOf:
+                  - items:
+                      type: number
+                    type: array
+                  - type: 'null'
+                  title: Vector
+                images:
+                  default: []
+                  description: In base64, bare or as a data URI
+                  items:
+                    type: string
+                  title: Images
+                  type: array
+                vectors:
+                  default: []
+                  items:
+                    items:
+                      type: number
+                    type: array
+                  title: Vectors
+                  type: array
+                face:
+                  anyOf:
+                  - pattern: ^(largest|center|[0-9]{1,6})$
+                    type: string
+                  - type: 'null'
+                  description: 'Which face of each image: largest (the default), center, or an index from
+                    0'
+                  title: Face
+                threshold:
+                  anyOf:
+                  - maximum: 1
+                    minimum: 0
+                    type: number
+                  - type: 'null'
+                  description: The least confidence to accept; else 0.5
+                  title: Threshold
+              title: CompareBody
               type: object
             example:
               vector:
@@ -1205,6 +1451,15 @@ paths:
           - type: string
           - type: 'null'
           title: Subject
+      - name: doubtful
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only those that were doubted at sign-up
+          default: false
+          title: Doubtful
+        description: Only those that were doubted at sign-up
       responses:
         '200':
           description: Successful Response
@@ -1270,6 +1525,55 @@ paths:
       security:
       - key:
         - enroll
+    patch:
+      tags:
+      - people
+      summary: Move Sample
+      description: Move a sample to another person, or confirm a doubtful one by naming its own.
+      operationId: move_sample
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Id
+      - name: gallery
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$
+          default: default
+          title: Gallery
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key:
+        - admin
     delete:
       tags:
       - people
@@ -2062,6 +2366,41 @@ components:
       - score
       - confidence
       title: Candidate
+    Comparison:
+      properties:
+        same:
+          type: boolean
+          title: Same
+        confidence:
+          type: number
+          title: Confidence
+          description: 0 to 1; `same` is decided on it
+          examples:
+          - 0.99
+        threshold:
+          type: number
+          title: Threshold
+          examples:
+          - 0.5
+        faces:
+          items:
+            $ref: '#/components/schemas/DetectedFace'
+          type: array
+          title: Faces
+          description: The two that were compared, in the order sent
+        notice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Notice
+          description: Present while the weights are absent
+      type: object
+      required:
+      - same
+      - confidence
+      - threshold
+      - faces
+      title: Comparison
     Confusion:
       properties:
         subjects:
@@ -2078,6 +2417,68 @@ components:
       - samples
       title: Confusion
       description: Two people who would be named as each other, were either one a stranger.
+    DetectedFace:
+      properties:
+        box:
+          $ref: '#/components/schemas/Box'
+        probability:
+          type: number
+          title: Probability
+          description: The detector's, that this is a face
+        landmarks:
+          items:
+            items:
+              type: number
+            type: array
+          type: array
+          title: Landmarks
+          description: x and y of the eyes, the nose's tip and the mouth's corners, in pixels
+          examples:
+          - - - 112.4
+              - 116.0
+            - - 152.9
+              - 115.2
+            - - 133.0
+              - 139.7
+            - - 116.2
+              - 160.3
+            - - 150.1
+              - 159.8
+        quality:
+          $ref: '#/components/schemas/Quality'
+        embedding:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Embedding
+          description: A unit vector, if it was asked for
+      type: object
+      required:
+      - box
+      - probability
+      - landmarks
+      - quality
+      title: DetectedFace
+    Detection:
+      properties:
+        faces:
+          items:
+            $ref: '#/components/schemas/DetectedFace'
+          type: array
+          title: Faces
+          description: Largest first; empty when the photo shows none
+        notice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Notice
+          description: Present while the weights are absent
+      type: object
+      required:
+      - faces
+      title: Detection
     EnrolledSample:
       properties:
         id:
@@ -2101,10 +2502,33 @@ components:
           type: string
           format: date-time
           title: Created At
+        added_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Added By
+          description: The id of the key that enrolled it
+        doubtful:
+          type: boolean
+          title: Doubtful
+          description: It may show somebody else
+          default: false
         created:
           type: boolean
           title: Created
           description: False when this person already had the image
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+          description: In a photo gallery
+        warnings:
+          items:
+            $ref: '#/components/schemas/Fault'
+          type: array
+          title: Warnings
+          description: What to look into, or what was forced
+          default: []
       type: object
       required:
       - id
@@ -2127,6 +2551,18 @@ components:
           type: array
           title: Samples
           description: One for each image, in the order sent
+        warnings:
+          items:
+            $ref: '#/components/schemas/Fault'
+          type: array
+          title: Warnings
+          description: All the samples', each naming its image
+          default: []
+        dry_run:
+          type: boolean
+          title: Dry Run
+          description: If so, no new sample's id is of any use
+          default: false
         notice:
           anyOf:
           - type: string
@@ -2602,6 +3038,19 @@ components:
       - created_at
       - report
       title: ModelVersion
+    MoveRequest:
+      properties:
+        subject:
+          type: string
+          title: Subject
+          description: Whose it is. A new name makes a person
+          examples:
+          - bo
+      additionalProperties: false
+      type: object
+      required:
+      - subject
+      title: MoveRequest
     NewKey:
       properties:
         id:
@@ -2819,6 +3268,17 @@ components:
           type: string
           format: date-time
           title: Created At
+        added_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Added By
+          description: The id of the key that enrolled it
+        doubtful:
+          type: boolean
+          title: Doubtful
+          description: It may show somebody else
+          default: false
       type: object
       required:
       - id

@@ -51,7 +51,7 @@ def during_training(bench: Bench) -> list[Row]:
     files = [item.file() for item in lfw.probes(100)]
     with serving(bench) as server, server.connect() as http:
         for name, items in islice(lfw.trial.gallery.items(), 80):
-            query = urlencode({"subject": name, "face": "center"})
+            query = urlencode({"subject": name, "face": "center", "force": "true"})
             http.upload(f"/enroll?{query}", [item.file() for item in items])
         http.call("POST", "/train?wait=true", {})
         idle, busy, seeds = [], [], count(1)

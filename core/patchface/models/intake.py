@@ -1,6 +1,6 @@
 """What is kept of an image or a vector that is enrolled, and when it repeats another.
 
-The service, the offline commands and the evaluation all enrol through these.
+The service, the offline commands and the evaluation all use these.
 """
 
 import hashlib
@@ -32,6 +32,7 @@ Stored = StoredFace | StoredVector
 def take_in(
     content: bytes | np.ndarray, input: InputKind, vision: Vision, face: FaceChoice = None
 ) -> Stored:
+    """With none of the checks at sign-up, as if forced. `patchface.checks.photos` has those."""
     if isinstance(content, bytes):
         return vision.read_enrolment(content, input, face)
     data = check_vector(content).astype(VECTOR_TYPE).tobytes()

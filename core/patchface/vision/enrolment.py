@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from patchface.errors import InputError
 from patchface.vision.faces import Box, FaceChoice
 
-MIN_FACE_SIDE = 32
 RIVAL_AREA = 0.5
 USE_CROPS = 'If the image is an already cropped face, enrol it in a gallery whose input is "crop".'
 
@@ -35,15 +34,6 @@ def choose_face(boxes: Sequence[Box], size: tuple[int, int], choice: FaceChoice)
             "no_such_face",
             f"There is no face {choice!r}: the photo shows {len(boxes)}. "
             f"Set `face` to {_choices(boxes)}.",
-            facts,
-        )
-    box = boxes[index]
-    if max(box.width, box.height) < MIN_FACE_SIDE:
-        fills_image = box.area > 0.25 * size[0] * size[1]
-        raise InputError(
-            "face_too_small",
-            f"The face is {box.width}x{box.height} pixels, and enrolment needs {MIN_FACE_SIDE} on "
-            f"its longer side. {USE_CROPS if fills_image else 'Use a closer or larger photo.'}",
             facts,
         )
     return index

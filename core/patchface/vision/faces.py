@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from patchface.vision.align import TEMPLATE
 from patchface.vision.quality import Quality
 
 FaceChoice = Literal["largest", "center"] | int | None
@@ -38,6 +39,14 @@ class Detection:
     extent: np.ndarray  # (2,): the box's width and height, were the head upright
     placement: np.ndarray  # (2, 3): pixels of the aligned face -> pixels of the image
     probability: float
+    landmarks: np.ndarray | None = None  # (5, 2), from a detector that sees them
+
+    @property
+    def points(self) -> np.ndarray:
+        """(5, 2): the landmarks, or else where the alignment expects them."""
+        if self.landmarks is not None:
+            return self.landmarks
+        return TEMPLATE @ self.placement[:, :2].T + self.placement[:, 2]
 
     @property
     def tilt(self) -> float:
@@ -50,7 +59,9 @@ class Detection:
         placement = linear @ self.placement
         placement[:, 2] += shift
         extent = self.extent * math.hypot(*linear[:, 0])
-        return Detection(linear @ self.centre + shift, extent, placement, self.probability)
+        landmarks = None if self.landmarks is None else self.landmarks @ linear.T + shift
+        centre = linear @ self.centre + shift
+        return Detection(centre, extent, placement, self.probability, landmarks)
 
     def box(self, size: tuple[int, int]) -> Box:
         sideways = math.sin(math.radians(self.tilt)) ** 2
@@ -69,6 +80,7 @@ def blend(faces: Sequence[Detection]) -> Detection:
         weights @ [face.extent for face in faces],
         (weights @ [face.placement.ravel() for face in faces]).reshape(2, 3),
         float(weights @ probabilities),
+        (weights @ [face.points.ravel() for face in faces]).reshape(5, 2),
     )
 
 
@@ -102,6 +114,8 @@ class Face:
     probability: float  # the detector's; 1 for a crop
     image_size: tuple[int, int]  # the upright upload's width and height
     quality: Quality
+    # (5, 2): the eyes, the nose's tip and the mouth's corners, as TEMPLATE. None for a crop.
+    landmarks: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,18 @@ class Vision:
             detector = self.detector_name if is_photo else None
             return StoredFace(encode_png(pixels), picture.digest(), detector, found.box)
 
+    def read_candidates(self, data: bytes) -> tuple[list[Face], Callable[[int], StoredFace]]:
+        """Every face of a photo, largest first, and how to get what is kept of the one enrolled."""
+        with open_picture(data, self.limits) as picture:
+            found = list(self._read(picture, "photo")[1])
+            digest = picture.digest() if found else ""
+
+        def stored(index: int) -> StoredFace:
+            face, pixels = found[index]
+            return StoredFace(encode_png(pixels), digest, self.detector_name, face.box)
+
+        return [face for face, _ in found], stored
+
     def sample_of(self, stored: StoredFace, input: InputKind) -> Sample:
         """The sample that the upload gave as a probe, aligned anew if the detector is another."""
         if input == "crop":
@@ -145,7 +157,8 @@ def _cut(picture: Picture, face: Detection) -> tuple[Face, np.ndarray]:
     transform = face.placement * [FACE_SIZE, FACE_SIZE, 1]
     sample, box = _without_margin(pixels), face.box(picture.size)
     quality = quality_of(sample, box.height, "photo")
-    return Face(sample, box, transform, face.probability, picture.size, quality), pixels
+    found = Face(sample, box, transform, face.probability, picture.size, quality, face.points)
+    return found, pixels
 
 
 def _without_margin(pixels: np.ndarray) -> np.ndarray:

@@ -29,6 +29,7 @@ HIDDEN_TILT = 1.3
 UPRIGHT_DEGREES, SLIGHT_DEGREES = 3, 12
 OTHER_TILTS = (-50, 50, -95, 95, 180)
 TURN_MARGIN = 0.03
+MIRRORED_POINTS = [1, 0, 2, 4, 3]
 BOX_WIDTH = 82.8  # of a face on the template
 
 
@@ -50,9 +51,10 @@ class YuNet:
             # Neighbouring cells see the same face, and their mean is steadier than the best one.
             weights = probability[cells] ** 16
             weights /= weights.sum()
-            placement = fit_similarity(TEMPLATE, (weights @ landmarks[cells]).reshape(5, 2))
+            points = (weights @ landmarks[cells]).reshape(5, 2)
+            placement = fit_similarity(TEMPLATE, points)
             box = weights @ centre[cells], weights @ extent[cells]
-            found.append(Detection(*box, placement, float(probability[cells[0]])))
+            found.append(Detection(*box, placement, float(probability[cells[0]]), points))
         return found
 
     def confirm(self, picture: Picture, candidate: Detection) -> Detection | None:
@@ -108,7 +110,8 @@ class YuNet:
         for seen in self.scan(picture.view(placement, LOOK_SIZE, LOOK_STRETCH), CANDIDATE):
             if np.hypot(*(seen.centre - LOOK_SIZE / 2)) < LOOK_SIZE / 4:
                 if mirrored:
-                    seen = replace(seen, placement=seen.placement @ mirror(FACE_SIZE))
+                    flipped = seen.placement @ mirror(FACE_SIZE)
+                    seen = replace(seen, placement=flipped, landmarks=seen.points[MIRRORED_POINTS])
                 return seen.moved(placement)
         return None
 

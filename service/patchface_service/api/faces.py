@@ -11,7 +11,7 @@ from patchface.vision.faces import FaceChoice
 from patchface_service.api import answers
 from patchface_service.api.bodies import documented, read_submission
 from patchface_service.api.common import InGallery, TheService, binary
-from patchface_service.api.enrolling import enrol
+from patchface_service.api.enrolling import enrol, terms_of
 from patchface_service.galleries import recognition
 from patchface_service.galleries.recognition import Recogniser
 from patchface_service.galleries.uploads import Upload
@@ -107,10 +107,15 @@ async def identify_batch(
 async def enroll(
     request: Request, service: TheService, query: Annotated[EnrolQuery, Query()]
 ) -> Enrolment:
-    """Add samples of a person, all or none. They count in the very next identification."""
+    """Add samples of a person, all or none. They count in the very next identification.
+
+    A photo is refused if its face is unrecognisable, is another enrolled person's, or is surely not
+    this person's.
+    """
     sent = await read_submission(request, service, EnrolBody, query)
-    name, face = sent.options.subject or "", _face_choice(sent.options.face)
-    return await enrol(service, query.gallery, name, sent.uploads, face)
+    name, face = sent.options.subject or "", face_choice(sent.options.face)
+    terms = terms_of(request, force=sent.options.force, dry_run=sent.options.dry_run)
+    return await enrol(service, query.gallery, name, sent.uploads, terms, face)
 
 
 @router.post("/verify", openapi_extra=documented(VerifyBody))
@@ -145,7 +150,7 @@ async def explain(
     return Response(await service.run(work), media_type="image/png")
 
 
-def _face_choice(text: str | None) -> FaceChoice:
+def face_choice(text: str | None) -> FaceChoice:
     if text is None:
         return None
     return int(text) if text.isdigit() else "center" if text == "center" else "largest"

@@ -5,7 +5,17 @@ from typing import Any
 
 from fastapi import Depends, FastAPI
 
-from patchface_service.api import faces, galleries, jobs, keys, models, sequences, status, subjects
+from patchface_service.api import (
+    comparisons,
+    faces,
+    galleries,
+    jobs,
+    keys,
+    models,
+    sequences,
+    status,
+    subjects,
+)
 from patchface_service.api.problems import handle_errors
 from patchface_service.api.query import check_query
 from patchface_service.guards.rules import describe_access
@@ -32,7 +42,7 @@ class Api(FastAPI):
             generate_unique_id_function=lambda route: route.name,
             **options,
         )
-        for group in (faces, sequences, jobs, subjects, galleries, models, keys):
+        for group in (faces, comparisons, sequences, jobs, subjects, galleries, models, keys):
             self.include_router(group.router, dependencies=[Depends(check_query)])
         self.include_router(status.router)  # Monitors add options of their own.
         handle_errors(self)

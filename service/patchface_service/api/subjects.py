@@ -6,11 +6,13 @@ A name may hold slashes, so it takes the whole rest of the path, and samples hav
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
+from pydantic import Field
 
 from patchface_service.api.common import GalleryName, Page, TheService, binary
-from patchface_service.galleries import subjects
+from patchface_service.galleries import corrections, subjects
 from patchface_service.schemas.galleries import (
     DEFAULT_GALLERY,
+    MoveRequest,
     RenameRequest,
     Sample,
     SampleList,
@@ -24,6 +26,7 @@ Name = Annotated[str, Path(description="Percent-encoded", examples=["ada"])]
 
 class SamplePage(Page):
     subject: str | None = None
+    doubtful: bool = Field(default=False, description="Only those that were doubted at sign-up")
 
 
 @router.get("/subjects")
@@ -59,7 +62,14 @@ def delete_subject(service: TheService, name: Name, gallery: GalleryName = DEFAU
 
 @router.get("/samples")
 def list_samples(service: TheService, page: Annotated[SamplePage, Query()]) -> SampleList:
-    return subjects.list_samples(service.live, page.gallery, page.subject, page.offset, page.limit)
+    return subjects.list_samples(
+        service.live,
+        page.gallery,
+        page.subject,
+        page.offset,
+        page.limit,
+        only_doubtful=page.doubtful,
+    )
 
 
 @router.get("/samples/{id}")
@@ -74,6 +84,15 @@ def get_sample_image(
     """The face as it is stored."""
     image = subjects.sample_image(service.live, gallery, id)
     return Response(image, media_type="image/png", headers={"Cache-Control": "no-store"})
+
+
+@router.patch("/samples/{id}")
+def move_sample(
+    service: TheService, id: str, body: MoveRequest, gallery: GalleryName = DEFAULT_GALLERY
+) -> Sample:
+    """Move a sample to another person, or confirm a doubtful one by naming its own."""
+    most = service.limits.name_length
+    return corrections.move_sample(service.live, gallery, id, body.subject, max_length=most)
 
 
 @router.delete("/samples/{id}", status_code=204)

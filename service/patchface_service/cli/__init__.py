@@ -8,6 +8,7 @@ import typer
 
 from patchface.errors import PatchfaceError
 from patchface_service.cli import (
+    comparisons,
     demo,
     enroll,
     evaluate,
@@ -37,6 +38,8 @@ for command in (
     identify.identify,
     identify.verify,
     identify.explain,
+    comparisons.detect,
+    comparisons.compare,
     evaluate.evaluate,
     serve.worker,
     serve.backup,

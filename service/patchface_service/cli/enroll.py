@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from patchface.errors import InputError
-from patchface_service.cli.options import AsJson, Face, Input, parse_face
+from patchface_service.cli.options import AsJson, Face, Input, Unchecked, parse_face
 from patchface_service.cli.output import counted, print_json, say, warn
 from patchface_service.cli.remote import on_gallery
 
@@ -34,6 +34,7 @@ def enroll(
     force: Annotated[
         bool, typer.Option("--force", help="Let --sync erase more than half of the gallery.")
     ] = False,
+    force_photos: Unchecked = False,
     as_json: AsJson = False,
 ) -> None:
     """Enrol a folder of people on the server.
@@ -41,9 +42,9 @@ def enroll(
     Creates the gallery if need be. Exits with 1 if an image was refused; the rest are enrolled.
     """
     from patchface_service.cli.folders import sync as syncing
-    from patchface_service.cli.folders.source import read_source
+    from patchface_service.cli.folders.source import Choices, read_source
 
-    choice = parse_face(face)
+    choice = Choices(parse_face(face), force_photos)
     source = read_source(folder)
     gallery = _prepare_gallery(client, source, input, dry_run)
     samples = client.samples() if gallery and (sync or dry_run) else []
@@ -99,6 +100,7 @@ def _print_as_json(gallery: str, source: "Source", changes: "Changes", dry_run: 
             "unchanged": changes.unchanged,
             "erased": changes.erased,
             "skipped": [asdict(entry) for entry in source.left_out],
+            "warnings": source.warnings,
         }
     )
 

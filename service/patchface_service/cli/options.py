@@ -49,6 +49,12 @@ Face = Annotated[
         help="Which of several faces in a photo: largest, center, or an index from 0.",
     ),
 ]
+Unchecked = Annotated[
+    bool,
+    typer.Option(
+        "--force-photos", help="Take photos that the checks refuse: poor ones, or twins'."
+    ),
+]
 Threshold = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="The confidence needed. By default, the model's own."),

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from patchface_service.cli.options import AsJson, Face, Yes, confirm, parse_face
-from patchface_service.cli.output import counted, print_json, print_records, say
+from patchface_service.cli.output import counted, print_json, print_records, say, warn
 from patchface_service.cli.remote import on_gallery
 
 if TYPE_CHECKING:
@@ -23,15 +23,26 @@ def list_subjects(client: "Client", as_json: AsJson = False) -> None:
 @app.command()
 @on_gallery
 def add(
-    client: "Client", name: str, images: list[Path], face: Face = None, as_json: AsJson = False
+    client: "Client",
+    name: str,
+    images: list[Path],
+    face: Face = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take photos that the checks refuse.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the photos.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Enrol one person from images: all of them, or none."""
-    enrolment = client.enroll(name, *images, face=parse_face(face))
+    enrolment = client.enroll(name, *images, face=parse_face(face), force=force, dry_run=dry_run)
+    for warning in enrolment.warnings:
+        warn(warning.detail)
     if as_json:
         print_json(enrolment)
     else:
         created = sum(sample.created for sample in enrolment.samples)
-        say(f"Enrolled {counted(created, 'new image')} of {enrolment.subject}.")
+        verb = "Would enrol" if dry_run else "Enrolled"
+        say(f"{verb} {counted(created, 'new image')} of {enrolment.subject}.")
 
 
 @app.command()
@@ -62,10 +73,21 @@ def delete(client: "Client", name: str, yes: Yes = False) -> None:
 def samples(
     client: "Client",
     name: Annotated[str | None, typer.Argument(help="By default, everyone.")] = None,
+    doubtful: Annotated[
+        bool, typer.Option("--doubtful", help="Only those that may show somebody else.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """List a person's samples."""
-    print_records(client.samples(name), ["id", "subject", "created_at"], as_json)
+    columns = ["id", "subject", "created_at", "added_by"]
+    print_records(client.samples(name, doubtful=doubtful), columns, as_json)
+
+
+@app.command()
+@on_gallery
+def move_sample(client: "Client", id: str, name: str) -> None:
+    """Move a sample to another person, or confirm a doubtful one by naming its own."""
+    say(f"The sample {id} belongs to {client.move_sample(id, name).subject}.")
 
 
 @app.command()

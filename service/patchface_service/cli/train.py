@@ -10,6 +10,7 @@ from patchface_service.cli.options import (
     Face,
     Input,
     Param,
+    Unchecked,
     parse_face,
     parse_param_options,
 )
@@ -44,6 +45,7 @@ def train(
         Input | None, typer.Option(help="Offline: what the images are. By default, told from them.")
     ] = None,
     face: Face = None,
+    force_photos: Unchecked = False,
     as_json: AsJson = False,
 ) -> None:
     """Train the server's gallery, or a model file offline.
@@ -52,8 +54,8 @@ def train(
     """
     params = parse_param_options(param)
     if folder and out:
-        _train_offline(folder, out, method, params, input, face, as_json)
-    elif folder or out or input or face:
+        _train_offline(folder, out, method, params, input, face, force_photos, as_json)
+    elif folder or out or input or face or force_photos:
         raise typer.BadParameter(
             "to train offline, give both FOLDER and --out. To train on the server, first "
             "`patchface enroll FOLDER`, then `patchface train`."
@@ -86,6 +88,7 @@ def _train_offline(
     params: dict[str, Any],
     input: Input | None,
     face: str | None,
+    force_photos: bool,
     as_json: bool,
 ) -> None:
     from patchface.models import training
@@ -94,7 +97,7 @@ def _train_offline(
     from patchface.vectors import gallery_headings
     from patchface.vision.guessing import guess_input
     from patchface_service.cli.folders.offline import read_samples
-    from patchface_service.cli.folders.source import read_source
+    from patchface_service.cli.folders.source import Choices, read_source
     from patchface_service.cli.weights import local_weights
     from patchface_service.client.bodies import read_file
 
@@ -111,7 +114,7 @@ def _train_offline(
     if vision.notice and input == "photo":
         warn(vision.notice)
 
-    people = read_samples(source, input, vision, parse_face(face))
+    people = read_samples(source, input, vision, Choices(parse_face(face), force_photos))
     source.warn_of_left_out()
     if not people:
         raise InputError("no_images", f"None of the images in {folder} could be used.")

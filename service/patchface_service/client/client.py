@@ -10,6 +10,7 @@ from patchface.errors import InputError, PatchfaceError
 from patchface.names import from_system
 from patchface_service.client.bodies import Probe, file_body, probes_body, sequence_body, write_file
 from patchface_service.client.connection import Answer, Connection
+from patchface_service.schemas.comparisons import Comparison, Detection
 from patchface_service.schemas.faces import BatchIdentification, Identification, Verification
 from patchface_service.schemas.galleries import (
     Enrolment,
@@ -53,10 +54,32 @@ class Client:
     def close(self) -> None:
         self._connection.close()
 
-    def enroll(self, subject: str, *samples: Probe, face: str | int | None = None) -> Enrolment:
+    def enroll(
+        self,
+        subject: str,
+        *samples: Probe,
+        face: str | int | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+    ) -> Enrolment:
         """All or nothing. `face` picks among several: "largest", "center" or an index."""
         body = probes_body(samples, subject=_text(subject))
-        return self._ask(Enrolment, "POST", "/enroll", body, face=face)
+        options: dict[str, Any] = {"face": face, "force": force, "dry_run": dry_run}
+        return self._ask(Enrolment, "POST", "/enroll", body, **options)
+
+    def detect(self, image: Probe, *, embedding: bool = False) -> Detection:
+        return self._ask(Detection, "POST", "/detect", probes_body([image]), embedding=embedding)
+
+    def compare(
+        self,
+        first: Probe,
+        second: Probe,
+        *,
+        face: str | int | None = None,
+        threshold: float | None = None,
+    ) -> Comparison:
+        body = probes_body([first, second])
+        return self._ask(Comparison, "POST", "/compare", body, face=face, threshold=threshold)
 
     def identify(
         self, probe: Probe, *, top_k: int = 5, patches: bool = True, threshold: float | None = None
@@ -121,17 +144,26 @@ class Client:
         self._read("DELETE", _path("subjects", name))
 
     def samples(
-        self, subject: str | None = None, *, offset: int = 0, limit: int | None = None
+        self,
+        subject: str | None = None,
+        *,
+        offset: int = 0,
+        limit: int | None = None,
+        doubtful: bool = False,
     ) -> list[Sample]:
         name = subject and _text(subject)
-        page = self._ask(SampleList, "GET", "/samples", subject=name, offset=offset, limit=limit)
-        return page.samples
+        query: dict[str, Any] = {"offset": offset, "limit": limit, "doubtful": doubtful}
+        return self._ask(SampleList, "GET", "/samples", subject=name, **query).samples
 
     def get_sample(self, id: str) -> Sample:
         return self._ask(Sample, "GET", _path("samples", id))
 
     def sample_image(self, id: str) -> bytes:
         return self._read("GET", _path("samples", id, "image"))
+
+    def move_sample(self, id: str, subject: str) -> Sample:
+        body = {"json": {"subject": _text(subject)}}
+        return self._ask(Sample, "PATCH", _path("samples", id), body)
 
     def delete_sample(self, id: str) -> None:
         self._read("DELETE", _path("samples", id))

@@ -13,6 +13,7 @@ from patchface_service.schemas.status import Problem
 
 LONGEST_WAIT_SECONDS = 30
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+IMAGE_CONFLICTS = ("duplicate_image", "already_enrolled", "different_person")
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -29,7 +30,7 @@ class ServerError(PatchfaceError):
     @property
     def blames_input(self) -> bool:
         """Whether the fault is in what was sent, so that another image may well pass."""
-        return self.status in (413, 415, 422) or self.code == "duplicate_image"
+        return self.status in (413, 415, 422) or self.code in IMAGE_CONFLICTS
 
 
 class UnreachableError(PatchfaceError):

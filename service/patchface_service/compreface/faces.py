@@ -12,10 +12,10 @@ from patchface.errors import InputError
 from patchface.models.results import Identification
 from patchface.vision import Face
 from patchface_service.api.common import TheService
-from patchface_service.api.enrolling import enrol
+from patchface_service.api.enrolling import enrol, terms_of
 from patchface_service.api.service import Service
 from patchface_service.compreface.protocol import KeyGallery, read_image, read_request
-from patchface_service.compreface.scales import corners, probability, similarity
+from patchface_service.compreface.scales import box_of, probability, similarity
 from patchface_service.errors import NotFoundError
 from patchface_service.galleries import subjects
 from patchface_service.galleries.recognition import Probe, Recogniser
@@ -37,6 +37,10 @@ class Named(BaseModel):
     subject: str | None = None
 
 
+class Example(Named):
+    force: bool = False  # ours, not CompreFace's
+
+
 @router.post("/recognize")
 async def recognize(request: Request, service: TheService, gallery: KeyGallery) -> Json:
     image, search = await read_image(request, service, Search)
@@ -47,10 +51,10 @@ async def recognize(request: Request, service: TheService, gallery: KeyGallery) 
         recogniser = Recogniser(service.live, service.limits, gallery)
         found = _faces(recogniser, image, search)
         if not recogniser.has_people:
-            return [{"box": _box(face), "subjects": NOBODY} for _, face in found]
+            return [{"box": box_of(face), "subjects": NOBODY} for _, face in found]
         results = recogniser.identify([probe for probe, _ in found], top_k)
         return [
-            {"box": _box(face), "subjects": _subjects(result.identification)}
+            {"box": box_of(face), "subjects": _subjects(result.identification)}
             for (_, face), result in zip(found, results, strict=True)
         ]
 
@@ -67,7 +71,7 @@ async def verify(request: Request, service: TheService, gallery: KeyGallery, id:
         for probe, face in _faces(recogniser, image, search):
             checked = recogniser.verify(probe, name)
             alike = similarity(checked.confidence, checked.threshold)
-            results.append({"box": _box(face), "subject": name, "similarity": alike})
+            results.append({"box": box_of(face), "subject": name, "similarity": alike})
         return results
 
     return {"result": await service.run(work)}
@@ -75,8 +79,9 @@ async def verify(request: Request, service: TheService, gallery: KeyGallery, id:
 
 @router.post("/faces", status_code=201)
 async def add_example(request: Request, service: TheService, gallery: KeyGallery) -> Json:
-    image, named = await read_image(request, service, Named)
-    enrolled = await enrol(service, gallery, named.subject or "", [image])
+    image, named = await read_image(request, service, Example)
+    terms = terms_of(request, force=named.force)
+    enrolled = await enrol(service, gallery, named.subject or "", [image], terms)
     return {"image_id": enrolled.samples[0].id, "subject": enrolled.subject}
 
 
@@ -145,10 +150,6 @@ def _faces(recogniser: Recogniser, image: Upload, search: Search) -> list[tuple[
     if not found:
         raise InputError("no_face", "No face is found in the given image")
     return found[: search.limit or None]
-
-
-def _box(face: Face) -> Json:
-    return {"probability": probability(face.probability), **corners(face.box, face.image_size)}
 
 
 def _subjects(found: Identification) -> list[Json]:

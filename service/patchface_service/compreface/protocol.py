@@ -16,7 +16,7 @@ from patchface_service.galleries.uploads import Upload
 from patchface_service.schemas.galleries import DEFAULT_GALLERY
 
 Options = TypeVar("Options", bound=BaseModel)
-SERVICES = "/api/v1/"  # Its clients may also call detection and verification, which are not here.
+SERVICES = "/api/v1/"
 # Our code: CompreFace's status and code.
 ERRORS = {
     "unknown_key": (404, 10),
@@ -25,7 +25,7 @@ ERRORS = {
     "invalid_image": (400, 21),
     "invalid_base64": (400, 21),
     "no_face": (400, 28),
-    "face_too_small": (400, 28),
+    "poor_quality": (400, 28),
     "several_faces": (400, 31),
     "invalid_name": (400, 33),
     "invalid_request": (400, 33),
@@ -63,12 +63,12 @@ KeyGallery = Annotated[str, Depends(_gallery_of_key)]
 
 
 async def read_request(
-    request: Request, service: Service, schema: type[Options]
-) -> tuple[Upload | None, Options]:
-    """The image `file`, and the options from the query and the body. Unknown ones are ignored."""
+    request: Request, service: Service, schema: type[Options], *images: str
+) -> tuple[list[Upload], Options]:
+    """The named images, and the options from the query and the body. Unknown ones are ignored."""
     sent = await fields.read_body(request, service, "file")
     if isinstance(sent, fields.Json):
-        sent = await service.run(_json_fields, sent.content, ["file", *schema.model_fields])
+        sent = await service.run(_json_fields, sent.content, [*images, *schema.model_fields])
     given = fields.query_options(request)
     given += [(field.name, field.text()) for field in sent if field.name in schema.model_fields]
     known = [(name, text) for name, text in given if name in schema.model_fields]
@@ -76,17 +76,20 @@ async def read_request(
         options = schema.model_validate(fields.given_once(known))
     except ValidationError as error:
         raise invalid_request(error.errors()) from error
-    return next((field.upload() for field in sent if field.name == "file"), None), options
+    by_name = {field.name: field for field in reversed(sent)}
+    for name in images:
+        if name not in by_name:
+            raise InputError(
+                "no_image",
+                f"There is no image. Send a multipart `{name}`, or JSON `{name}` in base64.",
+            )
+    return [by_name[name].upload() for name in images], options
 
 
 async def read_image(
     request: Request, service: Service, schema: type[Options]
 ) -> tuple[Upload, Options]:
-    image, options = await read_request(request, service, schema)
-    if image is None:
-        raise InputError(
-            "no_image", "There is no image. Send a multipart `file`, or JSON `file` in base64."
-        )
+    (image,), options = await read_request(request, service, schema, "file")
     return image, options
 
 

@@ -1,6 +1,6 @@
 """Our figures, on the scales by which CompreFace's clients decide for themselves."""
 
-from patchface.vision import Box
+from patchface.vision import Box, Face
 
 # Double Take matches from 0.60 and calls a face unknown below 0.40; Viseron's line is 0.50.
 LEAST_ACCEPTED = 0.6
@@ -22,6 +22,10 @@ def similarity(confidence: float, threshold: float) -> float:
 def probability(detector_score: float) -> float:
     """Covered faces, and many of Haar's, score under 0.8. The clients' default must keep them."""
     return round(LEAST_DETECTED + (1 - LEAST_DETECTED) * float(detector_score), 5)
+
+
+def box_of(face: Face) -> dict[str, float]:
+    return {"probability": probability(face.probability), **corners(face.box, face.image_size)}
 
 
 def corners(box: Box, image_size: tuple[int, int]) -> dict[str, int]:

@@ -15,6 +15,7 @@ from patchface.errors import PatchfaceError
 from patchface_service.galleries.catching_up import catch_up
 from patchface_service.galleries.loading import note_condition
 from patchface_service.galleries.lookup import find_gallery, read_only_error, unknown_gallery
+from patchface_service.galleries.registers import Registers
 from patchface_service.galleries.served import Served
 from patchface_service.schemas.galleries import DEFAULT_GALLERY, Fault
 from patchface_service.storage.artifacts import Artifacts
@@ -45,6 +46,7 @@ class LiveGalleries:
         self.database, self._artifacts, self.weights = database, artifacts, weights
         self._file_model = file_model
         self._slots = defaultdict[str, _Slot](_Slot)
+        self.registers = Registers(database)
         self._polling = threading.Lock()
         self.warmed = False
         self.poll()
@@ -137,6 +139,9 @@ class LiveGalleries:
                     note_condition(self.database, slot.served)
         finally:
             self.warmed = True
+
+    def sign(self) -> None:
+        self.registers.keep_up(self._rows, self.weights.vision)
 
     def _warm(self, name: str) -> None:
         failed_before = self._slots[name].failure

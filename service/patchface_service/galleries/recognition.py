@@ -13,8 +13,8 @@ from patchface_service.galleries import lookup, people
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.served import Served
 from patchface_service.galleries.uploads import Limits, Upload
-from patchface_service.schemas.faces import Quality, Verification
-from patchface_service.schemas.galleries import Box
+from patchface_service.schemas.faces import Verification
+from patchface_service.schemas.galleries import Box, Quality
 from patchface_service.telemetry.metrics import timing
 
 FACES_AT_ONCE = 64

@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session, undefer
 
 from patchface.errors import InputError
@@ -17,6 +17,10 @@ from patchface_service.storage.tables import GalleryRow, SampleRow, SubjectRow
 
 log = logging.getLogger(__name__)
 SAMPLES_A_READ = 200
+
+
+def doubtful_in(gallery_id: str) -> ColumnElement[bool]:
+    return (SampleRow.gallery_id == gallery_id) & (SampleRow.doubtful == true())
 
 
 def subjects_since(session: Session, gallery: GalleryRow, revision: int) -> Sequence[SubjectRow]:

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.erasure.deletion import erase_samples, erase_subject
 from patchface_service.galleries.live import LiveGalleries
+from patchface_service.galleries.samples import doubtful_in
 from patchface_service.schemas.galleries import Box, Sample, SampleList, Subject, SubjectList
 from patchface_service.storage.tables import (
     PRESENT,
@@ -108,6 +109,8 @@ def list_samples(
     subject_name: str | None = None,
     offset: int = 0,
     limit: int | None = None,
+    *,
+    only_doubtful: bool = False,
 ) -> SampleList:
     """In the order of their enrolment."""
     with live.reading(gallery_name) as (session, gallery):
@@ -117,6 +120,9 @@ def list_samples(
         else:
             subject = people.find_subject(session, gallery, subject_name)
             query, total = query.where(SampleRow.subject_id == subject.id), subject.samples
+        if only_doubtful:
+            query = query.where(doubtful_in(gallery.id))
+            total = session.scalar(query.with_only_columns(func.count(SampleRow.id))) or 0
         rows = session.execute(query.order_by(SampleRow.revision).offset(offset).limit(limit)).all()
     samples = [describe_sample(row, name, gallery) for row, name in rows if name]
     return SampleList(samples=samples, total=total)
@@ -124,13 +130,13 @@ def list_samples(
 
 def get_sample(live: LiveGalleries, gallery_name: str, sample_id: str) -> Sample:
     with live.reading(gallery_name) as (session, gallery):
-        row = _find_sample(session, gallery, sample_id)
+        row = find_sample(session, gallery, sample_id)
         return describe_sample(row, str(session.get_one(SubjectRow, row.subject_id).name), gallery)
 
 
 def sample_image(live: LiveGalleries, gallery_name: str, sample_id: str) -> bytes:
     with live.reading(gallery_name) as (session, gallery):
-        row = _find_sample(session, gallery, sample_id)
+        row = find_sample(session, gallery, sample_id)
         if gallery.input == "vector":
             raise NotFoundError("no_image", "The sample is a vector, and has no image.")
         return row.data
@@ -138,7 +144,7 @@ def sample_image(live: LiveGalleries, gallery_name: str, sample_id: str) -> byte
 
 def delete_sample(live: LiveGalleries, gallery_name: str, sample_id: str) -> None:
     with live.changing(gallery_name) as (session, gallery):
-        erase_samples(session, gallery, [_find_sample(session, gallery, sample_id)])
+        erase_samples(session, gallery, [find_sample(session, gallery, sample_id)])
 
 
 def describe_sample(row: SampleRow, name: str, gallery: GalleryRow) -> Sample:
@@ -148,10 +154,12 @@ def describe_sample(row: SampleRow, name: str, gallery: GalleryRow) -> Sample:
         sha256=row.sha256,
         box=Box.of(row.box) if gallery.input == "photo" else None,
         created_at=as_datetime(row.created_at),
+        added_by=row.added_by,
+        doubtful=bool(row.doubtful),
     )
 
 
-def _find_sample(session: Session, gallery: GalleryRow, sample_id: str) -> SampleRow:
+def find_sample(session: Session, gallery: GalleryRow, sample_id: str) -> SampleRow:
     row = lookup.row_by_id(session, SampleRow, sample_id)
     if row is None or row.gallery_id != gallery.id:
         raise NotFoundError(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from patchface.errors import InputError
+from patchface.errors import InputError, PatchfaceError
 from patchface.samples import Sample, check_vector
 from patchface_service.storage.tables import GalleryRow
 
@@ -20,6 +20,15 @@ class Upload:
     content: bytes | list[float]
     filename: str | None = None
     is_video: bool = False
+
+    def label(self, index: int) -> str:
+        kind = "Image" if isinstance(self.content, bytes) else "Vector"
+        return self.filename or f"{kind} {index + 1}"
+
+    def blamed(self, error: PatchfaceError, index: int) -> PatchfaceError:
+        """The error, saying which of a request's uploads is at fault."""
+        facts = error.facts | {"file": self.filename, "index": index}
+        return type(error)(error.code, f"{self.label(index)}: {error.detail}", facts)
 
     def image(self, gallery: GalleryRow) -> bytes:
         if not isinstance(self.content, bytes):

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from patchface.models.report import MOST_LISTED
 from patchface.vision import Vision
 from patchface_service.errors import ConflictError, NotFoundError
 from patchface_service.galleries.active import make_active
@@ -13,12 +14,14 @@ from patchface_service.galleries.erasure.deletion import erase_imported_model, s
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.loading import adopt, load_as_built
 from patchface_service.galleries.reports import people_in, record_of, relabelled
-from patchface_service.schemas.training import ModelVersion, Report
+from patchface_service.galleries.samples import doubtful_in
+from patchface_service.schemas.training import ModelVersion, Report, Suspect
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.model_files import new_model_id
 from patchface_service.storage.tables import (
     GalleryRow,
     ModelRow,
+    SampleRow,
     SubjectRow,
     as_datetime,
 )
@@ -131,11 +134,24 @@ def _find(live: LiveGalleries, session: Session, gallery: GalleryRow, model_id: 
     )
 
 
+def _with_doubtful(session: Session, gallery: GalleryRow, report: Report) -> Report:
+    """Every model serves today's samples, so each lists those that were doubted at sign-up."""
+    doubted = select(SampleRow.id, SubjectRow.name).join(SubjectRow).where(doubtful_in(gallery.id))
+    listed = {each.sample for each in report.suspects}
+    more = [
+        Suspect(subject=name, sample=id, looks_like=None)
+        for id, name in session.execute(doubted.limit(MOST_LISTED))
+        if name and id not in listed
+    ]
+    return report.model_copy(update={"suspects": report.suspects + more})
+
+
 def _describe(session: Session, gallery: GalleryRow, row: ModelRow) -> ModelVersion:
     report = Report.model_validate(row.report)
     if not row.imported:
         listed = select(SubjectRow.id, SubjectRow.name).where(SubjectRow.id.in_(people_in(report)))
         report = relabelled(report, {id: name for id, name in session.execute(listed) if name})
+        report = _with_doubtful(session, gallery, report)
     active = row.id == gallery.model_id
     return ModelVersion(
         id=row.id,

@@ -40,6 +40,8 @@ class Gate:
         headers = {
             name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]
         }
+        if "api_key" in target.parameters:  # CompreFace's links to images, for an <img> tag
+            headers |= {"authorization": f"Bearer {target.parameters['api_key']}"}
         with Record(target, headers, send) as record:
             try:
                 await self._admit(scope, receive, target, headers, record)

@@ -1,6 +1,6 @@
 """Images and vectors on the way in, and what was recognised on the way out."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -9,6 +9,7 @@ from patchface_service.schemas.galleries import (
     Box,
     Fault,
     Notice,
+    Quality,
     RequestBody,
     Text,
 )
@@ -55,6 +56,11 @@ class EnrolOptions(Claim):
         default=None,
         description="Which of several faces: largest, center, or an index from 0, largest first",
     )
+    force: bool = Field(
+        default=False,
+        description="Pass poor_quality and already_enrolled, and for an admin different_person",
+    )
+    dry_run: bool = Field(default=False, description="Answer or refuse as ever, but store nothing")
 
 
 class Candidate(BaseModel):
@@ -73,15 +79,6 @@ class Patch(BaseModel):
     alpha: float = Field(description="The learned weight")
     gfc: float = Field(description="Generic Face Confidence for this probe, 0 to 1")
     weight: float = Field(description="Share of this decision")
-
-
-class Quality(BaseModel):
-    score: float = Field(
-        description="0 to 1: how likely such a face is to be recognised", examples=[0.83]
-    )
-    problems: list[Literal["blurred", "small", "dark", "turned", "covered"]] = Field(
-        examples=[["turned"]]
-    )
 
 
 class Face(BaseModel):

@@ -44,6 +44,15 @@ class Box(BaseModel):
         return cls(**dict(zip(cls.model_fields, sides, strict=True))) if sides else None
 
 
+class Quality(BaseModel):
+    score: float = Field(
+        description="0 to 1: how likely such a face is to be recognised", examples=[0.83]
+    )
+    problems: list[Literal["blurred", "small", "dark", "turned", "covered"]] = Field(
+        examples=[["turned"]]
+    )
+
+
 class GalleryRequest(RequestBody):
     input: InputKind = Field(
         default="photo",
@@ -79,6 +88,8 @@ class Sample(BaseModel):
     sha256: str = Field(description="Of the file as uploaded, or of a vector as float32")
     box: Box | None = Field(description="Where the face was, in a photo gallery")
     created_at: datetime
+    added_by: str | None = Field(default=None, description="The id of the key that enrolled it")
+    doubtful: bool = Field(default=False, description="It may show somebody else")
 
 
 class SampleList(BaseModel):
@@ -88,11 +99,15 @@ class SampleList(BaseModel):
 
 class EnrolledSample(Sample):
     created: bool = Field(description="False when this person already had the image")
+    quality: Quality | None = Field(default=None, description="In a photo gallery")
+    warnings: list[Fault] = Field(default=[], description="What to look into, or what was forced")
 
 
 class Enrolment(BaseModel):
     subject: str = Field(examples=["ada"])
     samples: list[EnrolledSample] = Field(description="One for each image, in the order sent")
+    warnings: list[Fault] = Field(default=[], description="All the samples', each naming its image")
+    dry_run: bool = Field(default=False, description="If so, no new sample's id is of any use")
     notice: Notice = None
 
 
@@ -104,6 +119,10 @@ class Subject(BaseModel):
 class SubjectList(BaseModel):
     subjects: list[Subject]
     total: int
+
+
+class MoveRequest(RequestBody):
+    subject: Text = Field(description="Whose it is. A new name makes a person", examples=["bo"])
 
 
 class RenameRequest(RequestBody):

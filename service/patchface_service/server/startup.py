@@ -67,6 +67,7 @@ def _chores(service: Service, serving: bool) -> list[Chore]:
     if serving:
         chores += [Chore(service.live.poll, 0.25), Chore(service.live.warm, 0.25)]
         chores += [Chore(service.keys.poll_keys, 0.5), Chore(service.weights.warm, 1)]
+        chores += [Chore(service.live.sign, 0.5)]
     if service.settings.run_jobs or not serving:
         cleaner = Cleaner(service.database, service.artifacts)
         chores += [service.supervisor.chore, Chore(cleaner.clean, 0.5)]

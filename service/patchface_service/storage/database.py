@@ -130,7 +130,7 @@ class PostgresDatabase(Database):
     def scrub(self) -> bool:
         with _plain_errors(), self.engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql("VACUUM subjects, samples, models")
+            connection.exec_driver_sql("VACUUM subjects, samples, signatures, models")
         return True
 
 

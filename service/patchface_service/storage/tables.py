@@ -3,7 +3,7 @@
 import time
 import uuid
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
@@ -97,7 +97,7 @@ PRESENT = SubjectRow.key.is_not(None)
 
 class SampleRow(Table):
     __tablename__ = "samples"
-    __table_args__ = (Index(None, "gallery_id", "revision"),)
+    __table_args__ = (Index(None, "gallery_id", "revision"), Index(None, "gallery_id", "doubtful"))
 
     id: Mapped[Id]
     gallery_id: Mapped[GalleryId]
@@ -110,6 +110,20 @@ class SampleRow(Table):
     padding: Mapped[Padding] = mapped_column(deferred=True)
     sha256: Mapped[str]
     data: Mapped[bytes] = mapped_column(deferred=True)  # a PNG, or little-endian float32
+    added_by: Mapped[str | None]  # the key's id, which outlasts the key
+    doubtful: Mapped[bool | None]  # true if the checks doubted that it shows its person
+
+
+class SignatureRow(Table):
+    """What the checks at sign-up know of a photo. It can be made again, so backups leave it out."""
+
+    __tablename__ = "signatures"
+
+    id: Mapped[str] = mapped_column(ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True)
+    embedding_id: Mapped[str]
+    grade: Mapped[Literal["clear", "hard", "lost"]] = mapped_column(String)
+    padding: Mapped[Padding] = mapped_column(deferred=True)
+    vector: Mapped[bytes]  # little-endian float32
 
 
 class ModelRow(Table):

@@ -26,12 +26,6 @@ def test_no_face_suggests_a_crop_gallery(any_vision):
     assert '"crop"' in error.detail
 
 
-def test_a_tiny_face_is_refused_with_its_box(vision, orl):
-    error = refusal(vision, photo_of(orl_face(orl, 1), scale=0.25))
-    assert error.code == "face_too_small"
-    assert error.facts["boxes"][0]["height"] < 32
-
-
 def test_a_rival_face_is_refused_and_a_bystander_is_not(any_vision, group, orl):
     error = refusal(any_vision, group)
     assert (error.code, len(error.facts["boxes"])) == ("several_faces", 3)

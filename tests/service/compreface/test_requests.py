@@ -112,7 +112,7 @@ def test_a_route_that_is_not_covered_answers_with_a_message_too(http, server):
     for status, response in [
         (404, http.get("/nowhere")),
         (405, http.get("/recognize")),
-        (404, http.post(f"{server.url}/api/v1/detection/detect")),
+        (404, http.post(f"{server.url}/api/v1/verification/embeddings/verify")),
     ]:
         assert (response.status_code, response.json().keys()) == (status, {"message", "code"})
 

@@ -30,6 +30,8 @@ IDENTIFY = {
     "POST /verify",
     "POST /explain",
 }
+NO_GALLERY = {"POST /detect", "POST /compare"}
+IDENTIFY |= NO_GALLERY
 ENROLL = {"POST /enroll", "GET /subjects", "GET /subjects/{name}", "GET /samples"}
 ENROLL |= {"GET /samples/{id}"}
 
@@ -73,7 +75,7 @@ def private_routes(admin):
     return {
         route
         for route in routes_of(admin.app)
-        if route.split()[1] not in PUBLIC and "/console/" not in route and COMPREFACE not in route
+        if route.split()[1] not in PUBLIC and "/console/" not in route and "/api/v1/" not in route
     }
 
 
@@ -113,7 +115,9 @@ def test_a_scope_opens_its_routes_and_no_others(admin, private_routes, scopes, o
 
 def test_a_tied_key_is_refused_on_every_other_gallery(admin, private_routes):
     headers = bearer(new_key(admin, "admin", gallery="shop"))
-    for route in private_routes - {"GET /galleries", "GET /jobs/{id}", "POST /jobs/{id}/cancel"}:
+    for route in (
+        private_routes - NO_GALLERY - {"GET /galleries", "GET /jobs/{id}", "POST /jobs/{id}/cancel"}
+    ):
         for query in (["default"], [], ["shop", "default"], ["default", "shop"], ["shop", ""]):
             answer = call(admin, route, headers, gallery=query)
             assert refusal(answer) == (403, "wrong_gallery"), (route, query)

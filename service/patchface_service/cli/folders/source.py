@@ -10,6 +10,7 @@ from patchface.errors import InputError
 from patchface.names import name_key
 from patchface.samples import InputKind
 from patchface.vectors import holds_vectors, read_vector_gallery
+from patchface.vision.faces import FaceChoice
 from patchface.vision.folders import scan_people
 from patchface_service.cli.output import warn
 from patchface_service.client.bodies import read_file
@@ -36,12 +37,21 @@ class LeftOut:
     failed: bool
 
 
+@dataclass(frozen=True)
+class Choices:
+    """How photos are to be taken."""
+
+    face: FaceChoice
+    force: bool
+
+
 @dataclass
 class Source:
     people: dict[str, list[Item]]
     is_vectors: bool = False
     left_out: list[LeftOut] = field(default_factory=list)
     incomplete: set[str] = field(default_factory=set)  # name keys of people with a failed file
+    warnings: list[dict[str, str]] = field(default_factory=list)  # on files that were used
 
     @property
     def items(self) -> list[Item]:
@@ -57,10 +67,16 @@ class Source:
     def fail(self, item: Item, reason: object) -> None:
         # The server's message starts with the file's name, which the label already gives.
         reason = str(reason).removeprefix(f"{Path(item.label).name}: ")
+        reason = reason.replace("set `force`", "pass --force-photos")
         self.left_out.append(LeftOut(item.label, reason, failed=True))
         self.incomplete.add(name_key(item.subject))
 
+    def note(self, item: Item, code: str, detail: str) -> None:
+        self.warnings.append({"file": item.label, "code": code, "detail": detail})
+
     def warn_of_left_out(self) -> None:
+        for warning in self.warnings:
+            warn(f"Check {warning['file']}: {warning['detail']}")
         for entry in self.left_out:
             warn(f"Skipped {entry.file}: {entry.reason}")
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from patchface.errors import InputError
 from patchface.names import name_key
-from patchface.vision.faces import FaceChoice
-from patchface_service.cli.folders.source import Item, Source
+from patchface_service.cli.folders.source import Choices, Item, Source
 from patchface_service.cli.folders.upload import upload
 from patchface_service.client import Client
 from patchface_service.schemas.galleries import Sample
@@ -28,8 +27,8 @@ class Difference:
     moved: list[Sample]  # in the source, under another name
 
 
-def add(client: Client, source: Source, face: FaceChoice) -> Changes:
-    enrolled = upload(client, source, source.items, face)
+def add(client: Client, source: Source, choices: Choices) -> Changes:
+    enrolled = upload(client, source, source.items, choices)
     added = [item for item, sample in enrolled.items() if sample.created]
     return Changes(added, len(enrolled) - len(added))
 
@@ -45,7 +44,7 @@ def preview(source: Source, samples: Sequence[Sample], *, erase: bool, force: bo
 
 
 def sync(
-    client: Client, source: Source, samples: Sequence[Sample], face: FaceChoice, *, force: bool
+    client: Client, source: Source, samples: Sequence[Sample], choices: Choices, *, force: bool
 ) -> Changes:
     """Enrols before it erases, so that nobody is absent in between."""
     difference = _compare(source, samples)
@@ -57,7 +56,7 @@ def sync(
     for sample in difference.moved:
         client.delete_sample(sample.id)
 
-    enrolled = upload(client, source, difference.missing, face)
+    enrolled = upload(client, source, difference.missing, choices)
     added = [item for item, sample in enrolled.items() if sample.created]
     # A file saved again with the same pixels has new bytes, but is still its old sample.
     current = {sample.id for sample in enrolled.values()}

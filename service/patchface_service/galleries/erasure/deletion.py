@@ -26,7 +26,7 @@ def erase_samples(session: Session, gallery: GalleryRow, samples: Sequence[Sampl
     """A person goes with their last sample."""
     if not samples:
         return
-    _mark_what_was_built(session, gallery, since=min(sample.revision for sample in samples))
+    mark_what_was_built(session, gallery, since=min(sample.revision for sample in samples))
     lost = defaultdict[str, int](int)
     for sample in samples:
         lost[sample.subject_id] += 1
@@ -82,15 +82,19 @@ def start_afresh(session: Session, gallery: GalleryRow) -> None:
     gallery.epoch = new_id()
 
 
-def _mark_what_was_built(session: Session, gallery: GalleryRow, since: int) -> None:
+def mark_what_was_built(
+    session: Session, gallery: GalleryRow, since: int, before: int | None = None
+) -> None:
+    """The models and jobs of these revisions are replaced, and their files deleted."""
+    revisions = since, (before or gallery.revision + 1) - 1
     session.execute(
         update(ModelRow)
-        .where(ModelRow.gallery_id == gallery.id, ModelRow.revision >= since)
+        .where(ModelRow.gallery_id == gallery.id, ModelRow.revision.between(*revisions))
         .values(holds_erased=True)
     )
     session.execute(
         update(JobRow)
-        .where(JobRow.gallery_id == gallery.id, UNFINISHED, JobRow.revision >= since)
+        .where(JobRow.gallery_id == gallery.id, UNFINISHED, JobRow.revision.between(*revisions))
         .values(holds_erased=True)
     )
 

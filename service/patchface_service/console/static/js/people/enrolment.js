@@ -3,8 +3,16 @@ import { button, counted, countedPeople, el, fill } from "../ui/dom.js";
 import { acceptDrops, IMAGES, pickButton, webcamButton } from "../ui/files.js";
 import { sortFiles } from "./sorting.js";
 
+// For each refusal that can be passed: the button's words, and the option that passes it.
+const REMEDIES = {
+  several_faces: ["Use the largest", { face: "largest" }],
+  poor_quality: ["Enrol anyway", { force: true }],
+  already_enrolled: ["Enrol as a different person", { force: true }],
+  different_person: ["It is them: enrol anyway", { force: true }],
+};
+
 const blamesThePhoto = ({ status, code }) =>
-  [413, 415, 422].includes(status) || code === "duplicate_image";
+  [413, 415, 422].includes(status) || code === "duplicate_image" || code in REMEDIES;
 
 export function enrolmentPanel(api, signal, refresh) {
   const uploads = el("div.stack", { hidden: true });
@@ -55,42 +63,63 @@ async function upload(api, photos, skipped, card, refresh) {
   const status = el("p", { role: "status" });
   const bar = el("progress", { max: photos.length || 1, value: 0, ariaLabel: "Enrolment" });
   const leftOut = el("ul.lines.scrolls", {}, skipped.map(({ label, reason }) => line(label, reason)));
+  const warned = el("ul.lines.scrolls", { hidden: true });
   const tally = { added: 0, known: 0 };
-  fill(card, status, bar, leftOut);
+  fill(card, status, bar, leftOut, warned);
 
   function summarise() {
     fill(status, [
       `Enrolled ${counted(tally.added, "photo")}`,
       tally.known && `${tally.known} already there`,
       leftOut.children.length && `${leftOut.children.length} skipped`,
+      warned.children.length && `${warned.children.length} to check`,
     ].filter(Boolean).join(", ") + ".");
-    leftOut.hidden = !leftOut.children.length;
+    for (const list of [leftOut, warned]) list.hidden = !list.children.length;
   }
 
-  async function enrol({ subject, file }, query) {
-    const { samples } = await api.enrol(subject, file, query);
-    tally[samples[0].created ? "added" : "known"] += 1;
+  async function enrol(photo, query = {}) {
+    try {
+      const [sample] = (await api.enrol(photo.subject, photo.file, query)).samples;
+      tally[sample.created ? "added" : "known"] += 1;
+      if (sample.warnings.length && !query.force) warned.append(warning(photo, sample));
+    } catch (error) {
+      if (!blamesThePhoto(error)) throw error;
+      leftOut.append(refusal(photo, error, query));
+    }
   }
 
-  function refusal(photo, error) {
-    const useLargest = async () => {
-      await enrol(photo, { face: "largest" });
+  /** A line with a button, which goes once the button's work is done. */
+  function offer(photo, reason, label, work) {
+    const item = line(photo.label, reason, button(label, async () => {
+      await work();
       item.remove();
       summarise();
       await refresh();
-    };
-    const retry = error.code === "several_faces" && button("Use the largest", useLargest);
-    const item = line(photo.label, error.message.replace(`${photo.file.name}: `, ""), retry);
+    }));
     return item;
+  }
+
+  function refusal(photo, error, query) {
+    const reason = error.message.replace(`${photo.file.name}: `, "");
+    const [label, option] = REMEDIES[error.code] ?? [];
+    if (!label || (option.force && query.force)) return line(photo.label, reason);
+    // The button stands in for the sentence on `force`.
+    const cause = option.force ? reason.replace(/ [^.]*`force`\.$/, "") : reason;
+    return offer(photo, cause, label, () => enrol(photo, { ...query, ...option }));
+  }
+
+  function warning(photo, { id, warnings }) {
+    const reason = `Enrolled. ${warnings.map(({ detail }) => detail).join(" ")}`;
+    return offer(photo, reason, "Remove this photo", async () => {
+      await api.deleteSample(id);
+      tally.added -= 1;
+    });
   }
 
   try {
     for (const photo of photos) {
       fill(status, `Enrolling ${bar.value + 1} of ${photos.length}…`);
-      await enrol(photo).catch((error) => {
-        if (!blamesThePhoto(error)) throw error;
-        leftOut.append(refusal(photo, error));
-      });
+      await enrol(photo);
       bar.value += 1;
     }
   } finally {

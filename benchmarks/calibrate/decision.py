@@ -22,7 +22,7 @@ CORRELATION = 0.3
 WEIGHT_SLOPES = [(0, -2, 1), (0, -2, 1), (0.8, 0.4, 2), (0.5, 0.4, 2), (-1, -3, 0), (0.5, 0.3, 2)]
 LIFTS = dict.fromkeys(KINDS, (0.3, 0, 6)) | {
     # A household's visitors are often like it, and good photos can afford the margin.
-    "same state": (0.8, 0.7, 6),
+    "same state": (1.1, 1.1, 6),
     "close look": (2.5, 0, 6),
     "sitting and look": (1, 0, 6),
     "colourless": (0.6, 0, 6),
@@ -78,7 +78,7 @@ def fit_fusion(scenes: list[Scene], alone: dict[str, Decision]) -> dict[str, Dec
 
     start = [*[(-1.5, -3, 1)] * 2, (3, 1.5, 6), (0.5, 0, 3), *WEIGHT_SLOPES]
     # A stranger who shares no state with the person has a cosine near 0, by calibration.
-    start += [*[(0, -0.5, 0.7)] * TROUBLES, (0.3, 0, 0.6), (2.3, 1, 3), (0, 0, 0), (5, 4, 6)]
+    start += [*[(0, -0.5, 0.7)] * TROUBLES, (0.5, 0, 0.6), (2.3, 1, 3), (0, 0, 0), (5, 4, 6)]
     start += [LIFTS[kind] for kind in KINDS]
     return judged(_least(lambda x: judged(x)[1], start))[0]
 

@@ -13,8 +13,9 @@ from patchface.models.calibration import REFERENCE_FPIR
 
 # Only the hardest scene reaches this, so most lie under the reference rate.
 USUAL_FPIR = 0.012
-# One unusual person decides a lookalike scene, and the worst of them should pass too.
-LOOKALIKE_FPIR = 0.007
+# One unusual person decides a lookalike scene, and a few faces decide a draft. The worst of those
+# galleries should pass too.
+CAUTIOUS_FPIR = 0.007
 LEAST_EVENTS, LEAST_STRANGERS = 25, 200
 MOST_SEEN = 1.5  # times the rate that is aimed at
 SOFTNESS = 0.2  # of the threshold, in deviations
@@ -46,7 +47,7 @@ class Outcome:
         people = match.shape[1]
         match = match - tail.scale * np.log(people / REFERENCE_FPIR)
         rival = np.where(scene.own, -99, match)[scene.own.any(axis=1)].max(axis=1)
-        fpir = LOOKALIKE_FPIR if scene.name.startswith("lookalike") else USUAL_FPIR
+        fpir = CAUTIOUS_FPIR if "lookalike" in scene.name or "draft" in scene.name else USUAL_FPIR
         # A stranger whose face is not found is not named either.
         fpir /= max(len(rival) / (len(rival) + scene.missed), 0.25)
         needed = _level(match[~scene.own & scene.as_strangers[:, None]], fpir / people, tail)

@@ -11,11 +11,6 @@ from scipy.special import expit, ndtri
 from benchmarks.calibrate.scenes import Scene
 from patchface.models.calibration import REFERENCE_FPIR
 
-# Only the hardest scene reaches this, so most lie under the reference rate.
-USUAL_FPIR = 0.012
-# One unusual person decides a lookalike scene, and a few faces decide a draft. The worst of those
-# galleries should pass too.
-CAUTIOUS_FPIR = 0.007
 LEAST_EVENTS, LEAST_STRANGERS = 25, 200
 MOST_SEEN = 1.5  # times the rate that is aimed at
 SOFTNESS = 0.2  # of the threshold, in deviations
@@ -47,7 +42,7 @@ class Outcome:
         people = match.shape[1]
         match = match - tail.scale * np.log(people / REFERENCE_FPIR)
         rival = np.where(scene.own, -99, match)[scene.own.any(axis=1)].max(axis=1)
-        fpir = CAUTIOUS_FPIR if "lookalike" in scene.name or "draft" in scene.name else USUAL_FPIR
+        fpir = _aimed_fpir(scene)
         # A stranger whose face is not found is not named either.
         fpir /= max(len(rival) / (len(rival) + scene.missed), 0.25)
         needed = _level(match[~scene.own & scene.as_strangers[:, None]], fpir / people, tail)
@@ -75,6 +70,14 @@ def best_origin(outcomes: list[Outcome]) -> tuple[float, float]:
     )
     ranked = sum(outcome.scene.worth * outcome.share_above(-99) for outcome in outcomes)
     return float(best.x), float(best.fun - ranked)
+
+
+def _aimed_fpir(scene: Scene) -> float:
+    """Only the hardest scene reaches its aim, so most lie well under it."""
+    if "draft" in scene.name:  # A few faces shape a draft, and of crops they vary the most.
+        return 0.004 if scene.input == "crop" else 0.007
+    # One unusual person decides a lookalike gallery, and the worst of those should pass too.
+    return 0.007 if "lookalike" in scene.name else 0.012
 
 
 def _level(scores: np.ndarray, rate: float, tail: Tail) -> float:

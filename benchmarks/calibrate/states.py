@@ -9,6 +9,7 @@ from scipy.special import expit
 from patchface.samples import Sample
 from patchface.vision import spoiling
 from patchface.vision.align import FACE_SIZE, warp, window
+from patchface.vision.pipeline import PROFILE_FRAME
 from patchface.vision.state import JUDGED, CoverClassifier, StateReader
 
 RIDGE = 7e-4
@@ -29,7 +30,9 @@ CAMERAS = (None, None, None, spoiling.shrunk, spoiling.dark, spoiling.soft, spoi
 def fit_states(frontal: list[Sample], profiles: list[Sample]) -> CoverClassifier:
     """The covers are painted, so that the real ones of AR and MFR2 remain a test."""
     rng, reader = np.random.default_rng(0), StateReader()
-    examples = [(face, 0, 0, 1) for face in profiles * 8]
+    # A profile is told by its first, closer framing too.
+    closer = [warp(face, np.linalg.inv(PROFILE_FRAME)[:2], FACE_SIZE) for face in profiles]
+    examples = [(face, 0, 0, 1) for face in (profiles + closer) * 4]
     for face in frontal:
         examples += [(face, 0, 0, 0), (face, 1, 0, 0), (face, 0, 1, 0)] * 2
     examples += [(face, 1, 1, 0) for face in frontal[::4]]

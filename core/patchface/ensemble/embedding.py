@@ -40,11 +40,10 @@ class Embedding:
     # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
     bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
     hard_from: float = stored("hard_from", 0.5)  # of any flaw
-    # Further views of a probe, each as: -1 for its mirror image, the zoom, and a rise in pixels.
-    further_views: tuple[float, ...] = stored("further_views", (-1, 0.93, 2, 1, 0.88, 3))
-    # They are taken if its best cosine, in deviations, lies between these, or under both for a hard
-    # probe. So a clear stranger and a clear match are embedded once.
-    doubtful: tuple[float, ...] = stored("doubtful", (2.9, 5.5))
+    # A turned head is embedded once more, mirrored and at this zoom, unless its best cosine is
+    # already so many deviations. Further views do not help a blurred face.
+    second_zoom: float = stored("second_zoom", 0.94)
+    sure_from: float = stored("sure_from", 5.5)
 
     def facts(self, people: People, known: Known) -> Arrays:
         each = [self._of_person(samples, known) for samples in people]
@@ -52,9 +51,11 @@ class Embedding:
 
     def prototypes(self, views: np.ndarray, bare: int) -> np.ndarray:
         """(4, length), from a person's vectors: so many bare ones, then each spoilt kind's."""
-        mean = self.calibration.apply(views[:bare].sum(axis=0))
+        total = views[:bare].sum(axis=0)
+        mean = self.calibration.apply(total)
         spoilt = self.calibration.apply(views[bare:].reshape(3, -1, len(mean)).sum(axis=1))
-        return np.vstack([mean, unit(spoilt + np.outer(self.bare_shares, mean).astype(np.float32))])
+        leaning = unit(spoilt + np.outer(self.bare_shares, mean).astype(np.float32))
+        return np.vstack([self.calibration.for_clear_faces().apply(total), leaning])
 
     def outsiders(self, roster: Roster, own: OwnSamples, states: States) -> np.ndarray:
         """(n,): the samples that show somebody else. A hard face is given the benefit of doubt."""
@@ -67,7 +68,7 @@ class Embedding:
     def cosines_of(
         self, roster: Roster, faces: Sequence[Sample], states: States, shares: np.ndarray = ALONE
     ) -> np.ndarray:
-        """(n, K). Further views of a probe average out some of its poor alignment.
+        """(n, K). A second view of a turned head averages out some of its poor alignment.
 
         Each probe is as many faces in a row as there are `shares`.
         """
@@ -78,23 +79,24 @@ class Embedding:
 
         aligned = self.framing.on_template(faces)
         vectors = embed(aligned)
-        cosines = self.cosines(roster, self.calibration.apply(vectors), states)
-        best, (low, high) = cosines.max(axis=1) / self.calibration.deviation, self.doubtful
-        if (again := (best < high) & ((best > low) | self._hard(states))).any():
-            for view in np.reshape(self.further_views, (-1, 3)):
-                chosen = aligned[again.repeat(len(shares))]
-                vectors[again] += embed(np.stack([_moved(face, *view) for face in chosen]))
-            averaged = self.calibration.apply(vectors[again])
-            cosines[again] = self.cosines(roster, averaged, states[again])
+        cosines = self.cosines(roster, vectors, states)
+        doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
+        if (again := doubtful & (states.turned > self.hard_from)).any():
+            chosen = aligned[again.repeat(len(shares))]
+            vectors[again] += embed(
+                np.stack([_mirrored(face, self.second_zoom) for face in chosen])
+            )
+            cosines[again] = self.cosines(roster, vectors[again], states[again])
         return cosines
 
     def cosines(self, roster: Roster, vectors: np.ndarray, states: States) -> np.ndarray:
-        """(n, K), each probe against the prototypes that are spoilt as it is."""
+        """(n, K), of the network's vectors with the prototypes that are spoilt as each face is."""
         covered = states.covers.max(axis=1) > self.hard_from
         suiting = np.where(covered, 2 + states.covers.argmax(axis=1), states.soft > self.hard_from)
         cosines = np.empty((len(vectors), len(roster)), np.float32)
         for prototype in np.unique(suiting):
-            alike = vectors[suiting == prototype]
+            calibration = self.calibration if prototype else self.calibration.for_clear_faces()
+            alike = calibration.apply(vectors[suiting == prototype])
             cosines[suiting == prototype] = roster.gather(
                 [alike @ block.facts["prototypes"][:, prototype].T for block in roster.blocks]
             )
@@ -107,8 +109,8 @@ class Embedding:
             views = block.facts["views"][places, : block.bases.shape[2]]
             vectors[which] = views[np.arange(len(which)), own.row[which]]
             others[which] = views.sum(axis=1) - vectors[which]
-        vectors, others = self.calibration.apply(vectors), self.calibration.apply(others)
         cosines = self.cosines(roster, vectors, states)
+        vectors, others = self.calibration.apply(vectors), self.calibration.apply(others)
         cosines[np.arange(len(own)), own.person] = np.vecdot(vectors, others)
         return cosines
 
@@ -138,9 +140,9 @@ class Embedding:
         return states.flaws.max(axis=1) > self.hard_from
 
 
-def _moved(face: np.ndarray, side: float, zoom: float, rise: float) -> np.ndarray:
-    middle, linear = (FACE_SIZE - 1) / 2, np.diag([side * zoom, zoom])
-    move = np.column_stack([linear, middle * (1 - linear.diagonal()) - [0, rise]])
+def _mirrored(face: np.ndarray, zoom: float) -> np.ndarray:
+    linear = np.diag([-zoom, zoom])
+    move = np.column_stack([linear, (FACE_SIZE - 1) / 2 * (1 - linear.diagonal())])
     return cv2.warpAffine(face, move, face.shape[:2], borderMode=cv2.BORDER_REPLICATE)
 
 

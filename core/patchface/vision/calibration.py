@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -31,6 +32,10 @@ class Calibration:
         kept = vectors - (vectors @ self.axes.T) @ self.axes
         lengths = np.linalg.norm(kept, axis=-1, keepdims=True)
         return (kept / np.maximum(lengths, 1e-12)).astype(np.float32)
+
+    def for_clear_faces(self) -> Self:
+        """It removes only the mean face. The other directions still say a little of who it is."""
+        return replace(self, axes=self.axes[:1])
 
 
 def calibrate(

@@ -24,6 +24,9 @@ from patchface.vision.weights import HOW_TO_GET
 # Plain choices, which stored faces depend on.
 MAX_CROP_SIDE = 256
 MARGIN = 32  # kept around an aligned face, so that another detector can align it anew
+# A profile is framed wider and higher than its landmarks say, which shows more of the head.
+# Chosen on the first third of CFP.
+PROFILE_FRAME = np.vstack([window(np.array([[1, 0, 0], [0, 1, -3]]), FACE_SIZE, 0.86), [0, 0, 1]])
 
 
 @dataclass(frozen=True)
@@ -152,11 +155,17 @@ class Vision:
 
 
 def _cut(picture: Picture, face: Detection) -> tuple[Face, np.ndarray]:
-    size = FACE_SIZE + 2 * MARGIN
-    pixels = picture.in_srgb(picture.view(window(face.placement, size), size))
-    transform = face.placement * [FACE_SIZE, FACE_SIZE, 1]
-    sample, box = _without_margin(pixels), face.box(picture.size)
-    quality = quality_of(sample, box.height, "photo")
+    def cut_at(placement: np.ndarray) -> np.ndarray:
+        size = FACE_SIZE + 2 * MARGIN
+        return picture.in_srgb(picture.view(window(placement, size), size))
+
+    placement, box = face.placement, face.box(picture.size)
+    pixels = cut_at(placement)
+    quality = quality_of(_without_margin(pixels), box.height, "photo")
+    if "turned" in quality.problems:
+        placement = placement @ PROFILE_FRAME
+        pixels = cut_at(placement)
+    sample, transform = _without_margin(pixels), placement * [FACE_SIZE, FACE_SIZE, 1]
     found = Face(sample, box, transform, face.probability, picture.size, quality, face.points)
     return found, pixels
 

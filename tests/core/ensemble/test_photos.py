@@ -108,7 +108,7 @@ def test_occlusion_is_near_the_covered_share_of_the_face(office, faces):
     assert np.mean(errors) < 0.07
 
 
-def test_only_a_doubtful_probe_is_embedded_more_than_once(faces, vision):
+def test_only_a_turned_head_is_embedded_twice(faces, vision, shared_data):
     seen = []
 
     def counting(images):
@@ -125,7 +125,8 @@ def test_only_a_doubtful_probe_is_embedded_more_than_once(faces, vision):
 
     (known,), (stranger,) = faces([2, 33], [6]).values()
     assert embeddings(known) == embeddings(stranger) == 1
-    assert embeddings(spoiling.smeared(known, np.random.default_rng(0))) == 3
+    profile = (shared_data / "cfp/100/profile-01.jpg").read_bytes()
+    assert embeddings(vision.read_probe(profile, "photo")[0].sample) == 2
 
 
 def test_the_report_finds_several_photos_of_a_stranger_under_a_name(faces, vision):

@@ -20,7 +20,8 @@ DECISIVE = {"photo": 1000, "crop": 6.5}  # In a photo, patches may match by the 
 CORRELATION = 0.3
 # A cover costs the embedding more than the patches, and a turned head the reverse.
 WEIGHT_SLOPES = [(0, -2, 1), (0, -2, 1), (0.8, 0.4, 2), (0.5, 0.4, 2), (-1, -3, 0), (0.5, 0.3, 2)]
-LIFTS = dict.fromkeys(KINDS, (0.3, 0, 6)) | {
+LIFTS = dict.fromkeys(KINDS, (0.4, 0, 6)) | {
+    "blur": (1, 0.8, 6),  # The likest of smeared strangers are rarer than these scenes can show.
     # A household's visitors are often like it, and good photos can afford the margin.
     "same state": (1.1, 1.1, 6),
     "close look": (2.5, 0, 6),
@@ -28,7 +29,7 @@ LIFTS = dict.fromkeys(KINDS, (0.3, 0, 6)) | {
     "colourless": (0.6, 0, 6),
 }
 TETHER = 0.003  # to the first values, for numbers that no scene depends on
-EVALUATIONS = 4000
+EVALUATIONS = 5000
 
 
 def fit_patches(scenes: list[Scene]) -> Decision:
@@ -78,7 +79,7 @@ def fit_fusion(scenes: list[Scene], alone: dict[str, Decision]) -> dict[str, Dec
 
     start = [*[(-1.5, -3, 1)] * 2, (3, 1.5, 6), (0.5, 0, 3), *WEIGHT_SLOPES]
     # A stranger who shares no state with the person has a cosine near 0, by calibration.
-    start += [*[(0, -0.5, 0.7)] * TROUBLES, (0.5, 0, 0.6), (2.3, 1, 3), (0, 0, 0), (5, 4, 6)]
+    start += [*[(0.1, -0.5, 0.7)] * TROUBLES, (0.5, 0, 0.6), (2.3, 1, 3), (0, 0, 0), (5, 4, 6)]
     start += [LIFTS[kind] for kind in KINDS]
     return judged(_least(lambda x: judged(x)[1], start))[0]
 
@@ -101,8 +102,7 @@ def _usual_likeness(scenes: list[Scene]) -> np.ndarray:
 def _least(loss: Callable[[np.ndarray], float], start: list[Bounded]) -> np.ndarray:
     """By CMA-ES. The loss has too many kinks for gradients, and its numbers move together."""
     first, low, high = np.transpose(start)
-    search = cma.CMAEvolutionStrategy(
-        first, 0.25, {"seed": 1, "verbose": -9, "maxfevals": EVALUATIONS}
-    )
-    search.optimize(lambda x: loss(x.clip(low, high)) + TETHER * np.sum((x - first) ** 2))
-    return search.result.xfavorite.clip(low, high)
+    options = {"bounds": [low, high + 1e-6], "maxfevals": EVALUATIONS, "seed": 1, "verbose": -9}
+    search = cma.CMAEvolutionStrategy(first, 0.2, options)
+    search.optimize(lambda x: loss(x) + TETHER * np.sum((x - first) ** 2))
+    return search.result.xfavorite

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from patchface.models.calibration import ImpostorTail, threshold_for
-from patchface.models.engine import Fitted
+from patchface.models.engine import Fitted, LeftOut
 from patchface.models.results import Confusion, SuspectSample, TrainingReport
 
 # Plain choices.
@@ -48,7 +48,7 @@ def build_report(
     measured = int(has_mate.sum())
     enough = measured >= LEAST_FOR_A_FIGURE
     unnamed = 1 - named[has_mate].mean() if measured else 0.0
-    anothers = (rival_confidence >= threshold_for(SURE_FPIR)) & ~namesakes
+    anothers = ((rival_confidence >= threshold_for(SURE_FPIR)) | _swapped(left_out)) & ~namesakes
     nobodys = ~own_accepted & (enough and unnamed <= 1 - STRONG)
     doubtful = np.flatnonzero(left_out.outsider | (has_mate & ~ranked_first & (anothers | nobodys)))
     worst_first = doubtful[np.argsort((left_out.genuine - left_out.impostor)[doubtful])]
@@ -56,7 +56,7 @@ def build_report(
         SuspectSample(
             subject=subjects[own[row]],
             sample=position[row],
-            looks_like=subjects[left_out.rival[row]] if rival_accepted[row] else None,
+            looks_like=subjects[left_out.rival[row]] if (rival_accepted | anothers)[row] else None,
         )
         for row in worst_first[:MOST_LISTED]
     ]
@@ -74,6 +74,19 @@ def build_report(
         warnings=_warnings(round(unnamed * measured), measured),
         details=fitted.details,
     )
+
+
+def _swapped(left_out: LeftOut) -> np.ndarray:
+    """Samples that match a rival as true ones usually do, and their own person as a rival does.
+
+    None does where the method is too weak to keep those two levels apart.
+    """
+    genuine, impostor = (each[np.isfinite(each)] for each in (left_out.genuine, left_out.impostor))
+    if not (len(genuine) and len(impostor)):
+        return np.zeros(len(left_out.genuine), bool)
+    low_true, high_rival = np.quantile(genuine, 0.2), np.quantile(impostor, 0.8)
+    apart = low_true > high_rival
+    return apart & (left_out.impostor >= low_true) & (left_out.genuine <= high_rival)
 
 
 def _warnings(unnamed: int, measured: int) -> list[str]:

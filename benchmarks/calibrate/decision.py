@@ -18,18 +18,25 @@ SPACES = ("learned", "generic")
 TROUBLES = 6
 DECISIVE = {"photo": 1000, "crop": 6.5}  # In a photo, patches may match by the camera alone.
 CORRELATION = 0.3
-# A cover costs the embedding more than the patches, and a turned head the reverse.
-WEIGHT_SLOPES = [(0, -2, 1), (0, -2, 1), (0.8, 0.4, 2), (0.5, 0.4, 2), (-1, -3, 0), (0.5, 0.3, 2)]
+# A cover costs the embedding more than the patches, and blur or a turn the reverse.
+WEIGHT_SLOPES = [
+    (0.3, -2, 0.7),
+    (-0.7, -2, -0.7),
+    (0.8, 0.4, 2),
+    (0.5, 0.4, 2),
+    (-1, -3, 0),
+    (0.5, 0.3, 2),
+]
 LIFTS = dict.fromkeys(KINDS, (0.4, 0, 6)) | {
     "blur": (1, 0.8, 6),  # The likest of smeared strangers are rarer than these scenes can show.
     # A household's visitors are often like it, and good photos can afford the margin.
     "same state": (1.1, 1.1, 6),
-    "close look": (2.5, 0, 6),
-    "sitting and look": (1, 0, 6),
+    "close look": (2, 0, 6),
+    "sitting": (1.1, 1.1, 6),
     "colourless": (0.6, 0, 6),
 }
 TETHER = 0.003  # to the first values, for numbers that no scene depends on
-EVALUATIONS = 5000
+EVALUATIONS = 3000
 
 
 def fit_patches(scenes: list[Scene]) -> Decision:

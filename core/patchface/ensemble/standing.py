@@ -18,6 +18,10 @@ class Prior:
     # Whoever scores this many deviations above the rest may be the same person under another name.
     # A plain choice.
     namesake_from: float = stored("namesake_from", 3.0)
+    # A gallery of lookalikes overrules the prior: the mean is never taken to be lower than theirs
+    # by more than so many deviations and standard errors. Plain choices.
+    slack: float = stored("slack", 0.5)
+    standard_errors: float = stored("standard_errors", 2.5)
 
 
 def standing(scores: np.ndarray, cohort: np.ndarray, prior: Prior) -> np.ndarray:
@@ -35,6 +39,10 @@ def standing(scores: np.ndarray, cohort: np.ndarray, prior: Prior) -> np.ndarray
     total = (scores * others).sum(axis=1, keepdims=True)
     scatter = ((scores - total / np.maximum(count, 1)) ** 2 * others).sum(axis=1, keepdims=True)
     mean = (total + prior.mean * prior.mean_weight) / (count + prior.mean_weight)
+    least = total / np.maximum(count, 1) - prior.deviation * (
+        prior.slack + prior.standard_errors / np.sqrt(np.maximum(count, 1))
+    )
+    mean = np.where(count > 0, np.maximum(mean, least), mean)
     variance = (scatter + prior.deviation**2 * prior.deviation_weight) / (
         np.maximum(count - 1, 0) + prior.deviation_weight
     )

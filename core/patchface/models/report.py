@@ -84,9 +84,8 @@ def _swapped(left_out: LeftOut) -> np.ndarray:
     genuine, impostor = (each[np.isfinite(each)] for each in (left_out.genuine, left_out.impostor))
     if not (len(genuine) and len(impostor)):
         return np.zeros(len(left_out.genuine), bool)
-    low_true, high_rival = np.quantile(genuine, 0.2), np.quantile(impostor, 0.8)
-    apart = low_true > high_rival
-    return apart & (left_out.impostor >= low_true) & (left_out.genuine <= high_rival)
+    low_true, between = np.quantile(genuine, 0.25), (np.median(genuine) + np.median(impostor)) / 2
+    return (low_true > between) & (left_out.impostor >= low_true) & (left_out.genuine < between)
 
 
 def _warnings(unnamed: int, measured: int) -> list[str]:

@@ -13,6 +13,7 @@ import typer
 from benchmarks.__main__ import CACHE
 from benchmarks.calibrate.decision import SPACES, fit_fusion, fit_patches
 from benchmarks.calibrate.lre import fit_lre_tail
+from benchmarks.calibrate.margins import with_margins
 from benchmarks.calibrate.quality import fit_quality
 from benchmarks.calibrate.scenes import all_scenes
 from benchmarks.calibrate.states import fit_states
@@ -61,8 +62,9 @@ def _fitted(part: str, plain: Evaluator, full: Evaluator) -> Iterator[tuple[str,
                 }
                 fused = fit_fusion([scene for scene in beside if scene.input == input], alone)
                 for space in SPACES:
-                    yield decision_name(input, space, embedded=False), alone[space]
-                    yield decision_name(input, space, embedded=True), fused[space]
+                    for made in (alone[space], fused[space]):
+                        name = decision_name(input, space, embedded=made.fusion is not None)
+                        yield name, with_margins(made, input, space)
         case "lre":
             yield part, fit_lre_tail(plain)
         case "quality":

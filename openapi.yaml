@@ -100,6 +100,23 @@ paths:
                     type: array
                   - type: 'null'
                   title: Vector
+                places:
+                  default: []
+                  description: Faces' `transform`s from an earlier answer, to identify without a detector
+                  items:
+                    items:
+                      items:
+                        maximum: 1000000.0
+                        minimum: -1000000.0
+                        type: number
+                      maxItems: 3
+                      minItems: 3
+                      type: array
+                    maxItems: 2
+                    minItems: 2
+                    type: array
+                  title: Places
+                  type: array
                 threshold:
                   anyOf:
                   - maximum: 1
@@ -1028,6 +1045,89 @@ paths:
       security:
       - key:
         - identify
+  /preview:
+    post:
+      tags:
+      - faces
+      summary: Preview
+      description: 'The image upright, as a JPEG of up to 2,048 pixels a side, to draw an answer''s boxes
+        on.
+
+
+        Browsers cannot read every format, and do not turn every one upright. Nothing is stored.'
+      operationId: preview
+      requestBody:
+        description: Each option of the query but `gallery` may be a field of the body instead.
+        content:
+          multipart/form-data:
+            schema:
+              properties:
+                image:
+                  type: string
+                  format: binary
+              type: object
+              required:
+              - image
+          application/json:
+            schema:
+              properties:
+                image:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  title: Image
+                  description: In base64, bare or as a data URI
+                vector:
+                  anyOf:
+                  - items:
+                      type: number
+                    type: array
+                  - type: 'null'
+                  title: Vector
+              additionalProperties: false
+              type: object
+              title: OneProbe
+            example:
+              vector:
+              - 0.2
+              - 0.7
+              - 0.1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          headers:
+            X-Upright-Width:
+              description: Of the upright upload, in pixels
+              schema:
+                type: integer
+            X-Upright-Height:
+              description: Of the upright upload, in pixels
+              schema:
+                type: integer
+          content:
+            image/jpeg:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /train:
     post:
       tags:
@@ -2071,6 +2171,34 @@ paths:
       security:
       - key:
         - admin
+  /key:
+    get:
+      tags:
+      - keys
+      summary: Get Own Key
+      description: The name, scopes and gallery of the key that asks.
+      operationId: get_own_key
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnKey'
+        4XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: Problem details
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /keys:
     get:
       tags:
@@ -2983,6 +3111,12 @@ components:
           additionalProperties: true
           type: object
           title: Params
+        asked_params:
+          additionalProperties: true
+          type: object
+          title: Asked Params
+          description: Those that its training was given. The rest were defaults
+          default: {}
         input:
           type: string
           enum:
@@ -3090,6 +3224,17 @@ components:
       - created_at
       - key
       title: NewKey
+    OwnKey:
+      properties:
+        key:
+          anyOf:
+          - $ref: '#/components/schemas/ApiKey'
+          - type: 'null'
+          description: Null while the service needs no keys
+      type: object
+      required:
+      - key
+      title: OwnKey
     Patch:
       properties:
         x:

@@ -32,7 +32,7 @@ class EnrolBody(schemas.EnrolOptions, schemas.ManyProbes): ...
 class IdentifyQuery(schemas.IdentifyOptions, InGallery): ...
 
 
-class IdentifyBody(schemas.IdentifyOptions, schemas.OneProbe): ...
+class IdentifyBody(schemas.IdentifyOptions, schemas.PlacedProbe): ...
 
 
 class BatchBody(schemas.IdentifyOptions, schemas.ManyProbes): ...
@@ -61,7 +61,7 @@ async def identify(
 
     def work() -> bytes:
         recogniser, options = Recogniser(service.live, service.limits, query.gallery), sent.options
-        probes = recogniser.read(sent.uploads[0])
+        probes = recogniser.read(sent.uploads[0], options.places)
         found = recogniser.identify(probes, options.top_k, options.threshold)
         return answers.identification_json(recogniser, found, options.patches)
 

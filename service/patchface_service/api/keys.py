@@ -1,11 +1,17 @@
 """Routes on API keys."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from patchface_service.api.common import TheService
-from patchface_service.schemas.keys import KeyList, KeyRequest, NewKey
+from patchface_service.schemas.keys import KeyList, KeyRequest, NewKey, OwnKey
 
 router = APIRouter(tags=["keys"])
+
+
+@router.get("/key")
+async def get_own_key(request: Request) -> OwnKey:
+    """The name, scopes and gallery of the key that asks."""
+    return OwnKey(key=request.scope["key"])
 
 
 @router.get("/keys")

@@ -12,6 +12,7 @@ from patchface_service.api import (
     jobs,
     keys,
     models,
+    previews,
     sequences,
     status,
     subjects,
@@ -42,7 +43,8 @@ class Api(FastAPI):
             generate_unique_id_function=lambda route: route.name,
             **options,
         )
-        for group in (faces, comparisons, sequences, jobs, subjects, galleries, models, keys):
+        on_images = faces, comparisons, sequences, previews
+        for group in (*on_images, jobs, subjects, galleries, models, keys):
             self.include_router(group.router, dependencies=[Depends(check_query)])
         self.include_router(status.router)  # Monitors add options of their own.
         handle_errors(self)

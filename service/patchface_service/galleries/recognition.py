@@ -9,6 +9,7 @@ from patchface.models.model import Model
 from patchface.models.results import Identification
 from patchface.samples import Sample
 from patchface.vision import Face
+from patchface.vision.places import Place, faces_at
 from patchface_service.galleries import lookup, people
 from patchface_service.galleries.live import LiveGalleries
 from patchface_service.galleries.served import Served
@@ -46,14 +47,19 @@ class Recogniser:
     def has_people(self) -> bool:
         return bool(self._served.model and self._served.model.subjects)
 
-    def read(self, upload: Upload) -> list[Probe]:
-        """Each face in the upload, largest first."""
-        gallery = self._served.gallery
+    def read(self, upload: Upload, places: Sequence[Place] = ()) -> list[Probe]:
+        """Each face in the upload, largest first, or else what lies at the places."""
+        gallery, vision = self._served.gallery, self._served.vision
+        if places and gallery.input != "photo":
+            raise InputError("wrong_input", "Only a gallery of photos takes `places`.")
         if gallery.input == "vector":
             return [Probe(upload.vector(gallery), None)]
         image = upload.image(gallery)
         with timing("read"):
-            faces = self._served.vision.read_probe(image, gallery.input)
+            if places:
+                faces = faces_at(image, places, vision.limits)
+            else:
+                faces = vision.read_probe(image, gallery.input)
         return [Probe(face.sample, face) for face in faces]
 
     def identify(

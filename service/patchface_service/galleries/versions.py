@@ -134,16 +134,19 @@ def _find(live: LiveGalleries, session: Session, gallery: GalleryRow, model_id: 
     )
 
 
-def _with_doubtful(session: Session, gallery: GalleryRow, report: Report) -> Report:
-    """Every model serves today's samples, so each lists those that were doubted at sign-up."""
-    doubted = select(SampleRow.id, SubjectRow.name).join(SubjectRow).where(doubtful_in(gallery.id))
-    listed = {each.sample for each in report.suspects}
+def _with_todays_suspects(session: Session, gallery: GalleryRow, report: Report) -> Report:
+    """Every model serves today's samples: less those moved or erased, and with the doubtful."""
+    filed = select(SampleRow.id, SubjectRow.name).join(SubjectRow)
+    suspected = filed.where(SampleRow.id.in_([each.sample for each in report.suspects]))
+    owners = dict(session.execute(suspected).tuples().all())
+    still = [each for each in report.suspects if owners.get(each.sample or "") == each.subject]
+    doubted, listed = filed.where(doubtful_in(gallery.id)), {each.sample for each in still}
     more = [
         Suspect(subject=name, sample=id, looks_like=None)
         for id, name in session.execute(doubted.limit(MOST_LISTED))
         if name and id not in listed
     ]
-    return report.model_copy(update={"suspects": report.suspects + more})
+    return report.model_copy(update={"suspects": still + more})
 
 
 def _describe(session: Session, gallery: GalleryRow, row: ModelRow) -> ModelVersion:
@@ -151,12 +154,13 @@ def _describe(session: Session, gallery: GalleryRow, row: ModelRow) -> ModelVers
     if not row.imported:
         listed = select(SubjectRow.id, SubjectRow.name).where(SubjectRow.id.in_(people_in(report)))
         report = relabelled(report, {id: name for id, name in session.execute(listed) if name})
-        report = _with_doubtful(session, gallery, report)
+        report = _with_todays_suspects(session, gallery, report)
     active = row.id == gallery.model_id
     return ModelVersion(
         id=row.id,
         method=row.method,
         params=row.params,
+        asked_params=row.asked_params or {},
         input=row.input,
         active=active,
         pinned=active and gallery.pinned,

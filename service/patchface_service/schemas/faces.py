@@ -30,6 +30,19 @@ class ManyProbes(OneProbe):
     vectors: list[Vector] = Field(default=[], fail_fast=True)
 
 
+Pixels = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
+Row = Annotated[list[Pixels], Field(min_length=3, max_length=3)]
+Transform = Annotated[list[Row], Field(min_length=2, max_length=2)]
+
+
+class PlacedProbe(OneProbe):
+    places: list[Transform] = Field(
+        default=[],
+        description="Faces' `transform`s from an earlier answer, to identify without a detector",
+        fail_fast=True,
+    )
+
+
 class Claim(BaseModel):
     subject: Text | None = Field(
         default=None, description="The person's name. Required, in the body or the query"

@@ -37,5 +37,9 @@ class NewKey(ApiKey):
     key: str = Field(description="Shown only this once")
 
 
+class OwnKey(BaseModel):
+    key: ApiKey | None = Field(description="Null while the service needs no keys")
+
+
 class KeyList(BaseModel):
     keys: list[ApiKey]

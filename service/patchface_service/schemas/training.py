@@ -72,6 +72,9 @@ class ModelVersion(BaseModel):
     id: str
     method: str
     params: dict[str, Any]
+    asked_params: dict[str, Any] = Field(
+        default={}, description="Those that its training was given. The rest were defaults"
+    )
     input: InputKind
     active: bool
     pinned: bool

@@ -75,6 +75,13 @@ def test_the_report_points_at_a_mislabelled_sample_under_todays_names(crops):
     ok(crops.patch("/subjects/person-0", json={"name": "ada"}))
     suspects = ok(crops.get(f"/models/{model}"))["report"]["suspects"]
     assert ("ada", wrong["id"]) in [(each["subject"], each["sample"]) for each in suspects]
+    ok(crops.patch(f"/samples/{wrong['id']}", json={"subject": "person-1"}))
+    assert wrong["id"] not in crops.get(f"/models/{model}").text
+
+
+def test_a_model_tells_the_parameters_that_were_asked_for_from_the_defaults(crops):
+    model = ok(crops.get(f"/models/{train(crops, 'nn', {'fpir': 0.002})['model']}"))
+    assert model["asked_params"] == {"fpir": 0.002} != model["params"]
 
 
 def test_a_draft_serves_a_gallery_that_has_outgrown_its_method(new_gallery, monkeypatch):

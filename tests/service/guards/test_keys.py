@@ -22,7 +22,7 @@ from tests.support.service import (
 )
 
 PUBLIC = {"/", "/docs", "/openapi.json", "/health", "/ready"}
-ANY_KEY = {"GET /galleries", "GET /galleries/{name}", "GET /metrics"}
+ANY_KEY = {"GET /galleries", "GET /galleries/{name}", "GET /metrics", "GET /key", "POST /preview"}
 IDENTIFY = {
     "POST /identify",
     "POST /identify/batch",
@@ -32,6 +32,7 @@ IDENTIFY = {
 }
 NO_GALLERY = {"POST /detect", "POST /compare"}
 IDENTIFY |= NO_GALLERY
+NO_GALLERY |= {"GET /key", "POST /preview"}
 ENROLL = {"POST /enroll", "GET /subjects", "GET /subjects/{name}", "GET /samples"}
 ENROLL |= {"GET /samples/{id}"}
 
@@ -111,6 +112,14 @@ def test_a_scope_opens_its_routes_and_no_others(admin, private_routes, scopes, o
     headers = bearer(new_key(admin, *scopes))
     passed = {route for route in private_routes if call(admin, route, headers).status_code != 403}
     assert passed == opened | ANY_KEY
+
+
+def test_a_key_can_read_its_own_description_but_not_its_secret(admin, tmp_path, no_weights):
+    key = new_key(admin, "enroll", gallery="shop")
+    own = ok(admin.get("/key", headers=bearer(key)))["key"]
+    assert own == {name: value for name, value in key.items() if name != "key"}
+    with in_process(tmp_path, no_weights, run_jobs=False) as keyless:
+        assert ok(keyless.get("/key")) == {"key": None}
 
 
 def test_a_tied_key_is_refused_on_every_other_gallery(admin, private_routes):

@@ -1,25 +1,27 @@
 """The embedding as a member of the ensemble."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from patchface.ensemble.framing import Framing
+from patchface.ensemble.views import Known, Spoils, embedded, read_views
 from patchface.lre.left_out import OwnSamples
+from patchface.lre.parallel import slices
 from patchface.lre.patches import unit
 from patchface.lre.roster import Roster
 from patchface.models.outsiders import outsiders
-from patchface.samples import People, Sample
+from patchface.models.people import Person
+from patchface.samples import Sample
 from patchface.stored import Arrays, stored
 from patchface.vision.align import FACE_SIZE
 from patchface.vision.calibration import Calibration
 from patchface.vision.embedder import Embedder
 from patchface.vision.state import States
 
-Known = Mapping[int, np.ndarray]
 ALONE = np.ones(1, np.float32)  # the shares of a probe that is one face
 
 
@@ -34,9 +36,7 @@ class Embedding:
     embedder: Embedder
     framing: Framing
     calibration: Calibration = stored("calibration")
-    # So many of a person's photos are spoilt, each in its own way.
-    cover_greys: tuple[int, ...] = stored("cover_greys", (128, 40, 200, 85))
-    blurs: tuple[float, ...] = stored("blurs", (3.0, 2.2, 3.8, 2.6))
+    spoils: Spoils = stored("spoils", Spoils())
     # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
     bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
     hard_from: float = stored("hard_from", 0.5)  # of any flaw
@@ -45,8 +45,13 @@ class Embedding:
     second_zoom: float = stored("second_zoom", 0.94)
     sure_from: float = stored("sure_from", 5.5)
 
-    def facts(self, people: People, known: Known) -> Arrays:
-        each = [self._of_person(samples, known) for samples in people]
+    def facts(self, people: Sequence[Person], faces: Sequence[Sample], known: Known) -> Arrays:
+        """Of people with equally many samples, which `faces` holds one person after another."""
+        parts = slices(len(faces), len(people[0]))
+        each = [
+            self._of_person(faces[part], read_views(person.known_views(), self.embedder), known)
+            for person, part in zip(people, parts, strict=True)
+        ]
         return {key: np.stack([person[key] for person in each]) for key in each[0]}
 
     def prototypes(self, views: np.ndarray, bare: int) -> np.ndarray:
@@ -114,27 +119,12 @@ class Embedding:
         cosines[np.arange(len(own)), own.person] = np.vecdot(vectors, others)
         return cosines
 
-    def _of_person(self, faces: Sequence[Sample], known: Known) -> Arrays:
+    def _of_person(self, faces: Sequence[Sample], *known: Known) -> Arrays:
         """`views` keeps every vector under its image's digest, so that none is made twice."""
-        bare = list(self.framing.on_template(faces))
-        images = bare + [
-            cv2.GaussianBlur(face, (0, 0), blur)
-            for face, blur in zip(bare, self.blurs, strict=False)
-        ]
-        for x, y, *axes in (self.framing.eyes, self.framing.lower_face):
-            images += [
-                cv2.ellipse(face.copy(), (x, y), axes, 0, 0, 360, (grey,) * 3, cv2.FILLED)
-                for face, grey in zip(bare, self.cover_greys, strict=False)
-            ]
-        digests = [int.from_bytes(hashlib.sha256(image.tobytes()).digest()[:7]) for image in images]
-        views = np.stack(
-            [
-                known[digest] if digest in known else self.embedder.embed(image[None])[0]
-                for image, digest in zip(images, digests, strict=True)
-            ]
-        )
-        prototypes = self.prototypes(views, len(bare))
-        return {"prototypes": prototypes, "views": views, "digests": np.array(digests)}
+        images = self.spoils.images(faces, self.framing)
+        digests, views = embedded(images, self.embedder, ChainMap(*known))
+        prototypes = self.prototypes(views, len(faces))
+        return {"prototypes": prototypes, "views": views, "digests": digests}
 
     def _hard(self, states: States) -> np.ndarray:
         return states.flaws.max(axis=1) > self.hard_from

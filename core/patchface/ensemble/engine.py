@@ -9,19 +9,21 @@ import numpy as np
 
 from patchface.ensemble import format1
 from patchface.ensemble.decision import Decision
-from patchface.ensemble.embedding import Embedding, Known, known_views
+from patchface.ensemble.embedding import Embedding, known_views
 from patchface.ensemble.evidence import EVIDENCE
 from patchface.ensemble.framing import WHOLE, Framing
-from patchface.ensemble.learning import learn
+from patchface.ensemble.learning import learn, teachers
 from patchface.ensemble.likeness import state_facts
 from patchface.ensemble.params import EnsembleParams
 from patchface.ensemble.scoring import Comparison, Scorer
+from patchface.ensemble.views import Known
 from patchface.lre.enrolment import chance_of, enrol, kept_samples
 from patchface.lre.left_out import OwnSamples
 from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
 from patchface.lre.roster import BY_COORDINATE, BY_PERSON, Block, Roster
 from patchface.lre.subspaces import subspace_bases
 from patchface.models.engine import Converted, Fitted, LeftOut, PatchTrust, Scores, Training
+from patchface.models.people import Person
 from patchface.samples import InputKind, People, Sample
 from patchface.stored import Arrays, pack, unpack
 from patchface.vision import Vision
@@ -34,11 +36,13 @@ class EnsembleEngine:
     scorer: Scorer
 
     @classmethod
-    def fit(cls, people: People, params: EnsembleParams, training: Training) -> Fitted:
+    def fit(cls, people: Sequence[Person], params: EnsembleParams, training: Training) -> Fitted:
         progress, previous = training.progress, training.previous
         known = previous._known_except(np.empty(0, int)) if isinstance(previous, cls) else {}
+        taught_by = teachers(len(people), params)
         with one_blas_thread():
-            embedding = _embedding_for(people, training) if params.embedding else None
+            framed = [people[person] for person in taught_by]
+            embedding = _embedding_for(framed, training) if params.embedding else None
             framing = embedding.framing if embedding else Framing(WHOLE)
             learned = learn(people, params, training.input, framing, stage(progress, 0, 0.3))
             shared, space, details = learned
@@ -50,7 +54,9 @@ class EnsembleEngine:
             )
             kept = kept_samples(people, shared.gradients, params.samples_kept)
             build = partial(engine._block, known)
-            roster, left_out = enrol(kept.people, build, stage(progress, 0.3, 0.8))
+            roster, left_out = enrol(
+                kept.people, build, stage(progress, 0.3, 0.8), training.scratch
+            )
             engine = engine._with(roster)
             own = OwnSamples.drawn(kept, left_out, params.seed)
             outcomes = map_slices(
@@ -61,7 +67,8 @@ class EnsembleEngine:
             )
         share = 1 / (1 + np.exp(decision.fusion.log_weight)) if decision.fusion else 0.0
         details |= {"patches": len(shared.alpha), "embedding_share": float(share)}
-        return Fitted(engine, LeftOut.joined(outcomes), details, bool(embedding), decision.tail)
+        outcome = LeftOut.joined(outcomes)
+        return Fitted(engine, outcome, details, bool(embedding), decision.tail, taught_by)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
         return self._scores(len(probes), lambda part: self.scorer.compare(probes[part]))
@@ -86,7 +93,7 @@ class EnsembleEngine:
         trust = PatchTrust(shared.encoder.layout.boxes, shared.alpha, gfc, weight, share, occlusion)
         return Scores(ranking, match, trust)
 
-    def edited(self, keep: np.ndarray, added: People) -> Self:
+    def edited(self, keep: np.ndarray, added: Sequence[Person]) -> Self:
         # A person who gains a photo is dropped and added again, with all the old ones.
         build = partial(self._block, self._known_except(keep))
         kept = kept_samples(added, self.scorer.shared.gradients, self.params.samples_kept)
@@ -115,10 +122,11 @@ class EnsembleEngine:
     def _with(self, roster: Roster) -> Self:
         return replace(self, scorer=replace(self.scorer, roster=roster))
 
-    def _block(self, known: Known, people: People) -> tuple[Block, np.ndarray]:
+    def _block(self, known: Known, people: Sequence[Person]) -> tuple[Block, np.ndarray]:
         """An enrolled patch that is covered is blanked, and so speaks for nobody."""
         scorer, ridge = self.scorer, self.params.ridge
-        read = scorer.shared.read([face for samples in people for face in samples])
+        faces = [face for person in people for face in person]
+        read = scorer.shared.read(faces)
         shape = (len(read.points), len(people), len(people[0]), -1)
         whole = read.points.reshape(shape)
         visible = whole * scorer.shared.enrolled_patches(read).reshape(shape)
@@ -127,7 +135,7 @@ class EnsembleEngine:
             "chance": chance_of(subspace_bases(whole, ridge)[0], scorer.shared.unrelated),
             "sketch": scorer.shortlist.sketch(visible),
         }
-        facts |= scorer.embedding.facts(people, known) if scorer.embedding else {}
+        facts |= scorer.embedding.facts(people, faces, known) if scorer.embedding else {}
         return Block(bases, facts), left_out
 
     def _left_out(self, own: OwnSamples) -> LeftOut:

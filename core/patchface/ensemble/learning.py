@@ -13,7 +13,7 @@ from patchface.ensemble.reading import Shared
 from patchface.ensemble.whitening import whitened_space
 from patchface.lre.encoder import Encoder
 from patchface.lre.features import working_size
-from patchface.lre.panel import Panel
+from patchface.lre.panel import MOST_PEOPLE, Panel, candidates
 from patchface.lre.patches import Layout
 from patchface.lre.space import GenericFace, Projection
 from patchface.lre.weighting import Direct, learn_weights
@@ -28,12 +28,20 @@ FACE_EDGE = (0.8, 1.05)
 LEAST_FACES_BY_PLACE = 32
 
 
+def teachers(people: int, params: EnsembleParams) -> list[int]:
+    """The only people whose samples the shared parts may look at. The panel is among them."""
+    if not params.learn:
+        return list(range(min(people, MOST_PEOPLE)))
+    return sorted(candidates(people, np.random.default_rng(params.seed)).tolist())
+
+
 def learn(
     people: People, params: EnsembleParams, input: InputKind, framing: Framing, progress: Progress
 ) -> tuple[Shared, Space, dict[str, Any]]:
     """Whitened gradient patches at three scales, all of which keep some weight."""
     rng = np.random.default_rng(params.seed)
-    gradients = Gradients(working_size([samples[0] for samples in people], params.face_size))
+    firsts = [people[person][0] for person in teachers(len(people), params)]
+    gradients = Gradients(working_size(firsts, params.face_size))
     layout = gradients.layout()
     if not params.learn:
         people = [samples[:2] for samples in people[:DRAFT_PEOPLE]]

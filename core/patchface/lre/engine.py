@@ -26,6 +26,7 @@ from patchface.lre.subspaces import subspace_bases
 from patchface.lre.weighting import Boosting, Direct, Learner
 from patchface.models.calibration import ImpostorTail, measured_tail
 from patchface.models.engine import Converted, Fitted, LeftOut, PatchTrust, Scores, Training
+from patchface.models.people import Person
 from patchface.samples import InputKind, People, Sample
 from patchface.stored import Arrays, pack, read_fitted, stored, unpack
 from patchface.vision import Vision
@@ -55,13 +56,15 @@ class LreEngine:
         return gfc, np.broadcast_to(self.shared.alpha[:, None], gfc.shape)
 
     @classmethod
-    def fit(cls, people: People, params: LreParams, training: Training) -> Fitted:
+    def fit(cls, people: Sequence[Person], params: LreParams, training: Training) -> Fitted:
         progress = training.progress
         with one_blas_thread():
             shared, details = learn(people, params, cls.learner(params), stage(progress, 0, 0.3))
             kept = kept_samples(people, shared.pixels, params.samples_kept)
             engine = cls(params, Roster.empty(), shared)
-            roster, left_out = enrol(kept.people, engine._block, stage(progress, 0.3, 0.8))
+            roster, left_out = enrol(
+                kept.people, engine._block, stage(progress, 0.3, 0.8), training.scratch
+            )
             engine = replace(engine, roster=roster)
             own = OwnSamples.drawn(kept, left_out, params.seed)
             outcomes = map_slices(
@@ -88,7 +91,7 @@ class LreEngine:
         trust = PatchTrust(boxes, self.shared.alpha, gfc, weight, nothing, nothing + np.nan)
         return Scores(votes, match, trust)
 
-    def edited(self, keep: np.ndarray, added: People) -> Self:
+    def edited(self, keep: np.ndarray, added: Sequence[Person]) -> Self:
         kept = kept_samples(added, self.shared.pixels, self.params.samples_kept)
         return replace(self, roster=self.roster.edited(keep, enrol(kept.people, self._block)[0]))
 

@@ -20,6 +20,11 @@ UNRELATED_FACES = 128
 UNRELATED_PATCHES = 12
 
 
+def candidates(people: int, rng: np.random.Generator) -> np.ndarray:
+    """Whom a panel takes its people from, in the order in which it takes them."""
+    return rng.permutation(people)[:MOST_PEOPLE]
+
+
 @dataclass(frozen=True)
 class Panel:
     """The gallery, or a sample of a large one."""
@@ -32,12 +37,10 @@ class Panel:
         cls, people: People, features: Features, limit: int, rng: np.random.Generator
     ) -> Self:
         """With at most `limit` samples of each person."""
-        order = rng.permutation(len(people))[:MOST_PEOPLE]
+        order = candidates(len(people), rng)
         counts = np.minimum([len(people[person]) for person in order], limit)
-        members = [
-            [people[person][i] for i in varied_samples(people[person], features, limit)]
-            for person in np.sort(order[np.cumsum(counts) <= MOST_SAMPLES])
-        ]
+        chosen = (list(people[k]) for k in np.sort(order[np.cumsum(counts) <= MOST_SAMPLES]))
+        members = [[own[i] for i in varied_samples(own, features, limit)] for own in chosen]
         return cls(members, extract(features, [face for faces in members for face in faces]))
 
     @cached_property

@@ -15,7 +15,7 @@ BLOCK_PEOPLE = 256
 FLOATS_AT_ONCE = 2**23
 # The order of the bases in a file. BLAS scores everybody nearly twice as fast by coordinate, while
 # scoring a few people needs each one's numbers together.
-BY_PERSON, BY_COORDINATE = (0, 1, 2, 3), (0, 3, 1, 2)
+BY_PERSON, BY_PATCH, BY_COORDINATE = (1, 0, 2, 3), (0, 1, 2, 3), (0, 3, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,14 @@ class Block:
 
     def __len__(self) -> int:
         return self.bases.shape[1]
+
+    def arrays(self, axes: Sequence[int]) -> Arrays:
+        return {"bases": self.bases.transpose(axes)} | self.facts
+
+    @classmethod
+    def restore(cls, arrays: Arrays, axes: Sequence[int]) -> Self:
+        facts = {key: array for key, array in arrays.items() if key != "bases"}
+        return cls(arrays["bases"].transpose([axes.index(axis) for axis in range(4)]), facts)
 
     def take(self, people: np.ndarray) -> Self:
         facts = {key: fact[people] for key, fact in self.facts.items()}
@@ -81,8 +89,7 @@ class Roster:
         roster = self.tidied()  # People who were removed must not reach the file.
         arrays = {"slots": roster.slots, "axes": np.array(axes)}
         for number, block in enumerate(roster.blocks):
-            parts = {"bases": block.bases.transpose(axes)} | block.facts
-            arrays |= {f"block{number}.{key}": array for key, array in parts.items()}
+            arrays |= {f"block{number}.{key}": part for key, part in block.arrays(axes).items()}
         return arrays
 
     @classmethod
@@ -92,8 +99,8 @@ class Roster:
             if name.startswith("block"):
                 number, key = name.removeprefix("block").split(".")
                 stored.setdefault(int(number), {})[key] = array
-        axes = np.argsort(arrays["axes"])
-        blocks = [Block(f.pop("bases").transpose(axes), f) for _, f in sorted(stored.items())]
+        axes = arrays["axes"].tolist()
+        blocks = [Block.restore(parts, axes) for _, parts in sorted(stored.items())]
         return cls(blocks, arrays["slots"])
 
     def gather(self, parts: list[np.ndarray]) -> np.ndarray:

@@ -45,6 +45,7 @@ def save_model(model: Model, path: str | Path) -> None:
         | {
             "params": model.params.model_dump(mode="json"),
             "subjects": model.subjects,
+            "learned_from": model.learned_from,
             "tail": {"origin": model.tail.origin, "scale": model.tail.scale},
             "report": model.report.model_dump(mode="json"),
         },
@@ -84,7 +85,9 @@ def load_model(path: str | Path, vision: Vision | None = None) -> Model:
             metadata["outdated"] = converted.tail is not None
         else:
             engine = method.engine.restore(arrays, params, vision)
+        taught = metadata.get("learned_from")
         return Model(
+            learned_from=None if taught is None else tuple(taught),
             params=params,
             subjects=tuple(metadata["subjects"]),
             engine=engine,

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from patchface.models.calibration import ImpostorTail
-from patchface.samples import InputKind, People, Sample
+from patchface.models.people import Person
+from patchface.samples import InputKind, Sample
 from patchface.stored import Arrays
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ class Training:
     vision: Vision | None = None
     progress: Progress = lambda fraction: None
     previous: Engine | None = None  # with the same embedder; it only spares work
+    scratch: Path | None = None  # a folder for what need not stay in memory
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,7 @@ class Fitted:
     details: dict[str, Any] = field(default_factory=dict)  # JSON, for the training report
     uses_embedding: bool = False
     tail: ImpostorTail | None = None  # Without one, a match must be a cosine.
+    learned_from: Sequence[int] | None = None  # who left a trace in the shared parts; None is all
 
 
 @dataclass(frozen=True)
@@ -108,12 +112,12 @@ class Engine(Protocol):
     """A method. People are positions; their names and their acceptance belong to the Model."""
 
     @classmethod
-    def fit(cls, people: People, params: Any, training: Training) -> Fitted: ...
+    def fit(cls, people: Sequence[Person], params: Any, training: Training) -> Fitted: ...
 
     def score(self, probes: Sequence[Sample]) -> Scores:
         """Safe to call from several threads at once."""
 
-    def edited(self, keep: np.ndarray, added: People) -> Self:
+    def edited(self, keep: np.ndarray, added: Sequence[Person]) -> Self:
         """A new engine on the people at `keep`, then `added`, with the shared parts frozen."""
 
     def arrays(self) -> Arrays:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +12,7 @@ from patchface.errors import InputError
 from patchface.models.blank import is_blank_or_noise
 from patchface.models.calibration import ImpostorTail, threshold_for
 from patchface.models.engine import Engine, Params, Scores
+from patchface.models.people import Views, people_of
 from patchface.models.results import (
     Candidate,
     Identification,
@@ -40,6 +43,9 @@ class Model:
     vector_length: int | None = None
     outdated: bool = False  # converted from an older format, and likely to gain from a training
     origin: dict[str, Any] = field(default_factory=dict)  # the caller's JSON, saved with the model
+    # Who left a trace in the parts that all people share, by their names at training. Only a new
+    # training erases one of these. None is everybody.
+    learned_from: tuple[str, ...] | None = None
 
     @property
     def threshold(self) -> float:
@@ -57,11 +63,12 @@ class Model:
         self, probe: Sample, subject: str, *, threshold: float | None = None
     ) -> Verification:
         """One comparison gives a stranger one chance, whatever the size of the gallery."""
-        if subject not in self.subjects:
+        position = self.position(subject)
+        if position is None:
             raise InputError("unknown_subject", f"{subject!r} is not enrolled in this model.")
         threshold = self.threshold if threshold is None else threshold
         match = self.score([probe]).match[0]
-        claimed = match[self.subjects.index(subject)]
+        claimed = match[position]
         confidence = float(self.tail.confidence(claimed, people=1))
         # A face that is surely somebody else's is refused, unless it fits both names.
         fits, best = self.tail.confidence([claimed, match.max()], len(match))
@@ -78,20 +85,32 @@ class Model:
             scores.match[[is_blank_or_noise(probe) for probe in probes]] = -np.inf
         return scores
 
-    def updated(self, changes: Mapping[str, Sequence[Sample]]) -> Self:
+    def position(self, subject: str) -> int | None:
+        """Where in `subjects` this name is. Among many people it is far quicker than `index`."""
+        alike = np.flatnonzero(self._hashes == hash(subject)).tolist()
+        return next((index for index in alike if self.subjects[index] == subject), None)
+
+    def updated(self, changes: Mapping[str, Sequence[Sample]], views: Views | None = None) -> Self:
         """This model with each named person's samples replaced. No samples removes the person."""
         changes = {str(subject): samples for subject, samples in changes.items()}  # 7 is "7".
-        keep = [index for index, subject in enumerate(self.subjects) if subject not in changes]
-        added = {
-            subject: check_samples(samples, self.input, self.vector_length)
-            for subject, samples in changes.items()
-            if len(samples)
-        }
-        return replace(
+        added = people_of(changes, self.input, self.vector_length, views)
+        names = tuple(person.name for person in added)
+        dropped = sorted(index for index in map(self.position, changes) if index is not None)
+        keep = np.delete(np.arange(len(self.subjects)), dropped)
+        removed, taught = changes.keys() - set(names), self.learned_from
+        model = replace(
             self,
-            subjects=(*(self.subjects[index] for index in keep), *added),
-            engine=self.engine.edited(np.array(keep, dtype=np.intp), list(added.values())),
+            subjects=_without(self.subjects, dropped) + names,
+            engine=self.engine.edited(keep, added),
+            report=self.report.without(removed),
+            learned_from=taught and tuple(name for name in taught if name not in removed),
         )
+        vars(model)["_hashes"] = np.concatenate([self._hashes[keep], _hashes_of(names)])
+        return model
+
+    @cached_property
+    def _hashes(self) -> np.ndarray:
+        return _hashes_of(self.subjects)
 
     def decide(
         self, scores: Scores, row: int, top_k: int, threshold: float | None
@@ -119,3 +138,17 @@ class Model:
             occlusion=None if np.isnan(occlusion) else occlusion,
             converged=scores.converged is None or bool(scores.converged[row]),
         )
+
+
+def _hashes_of(names: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(hash, names), np.int64, len(names))
+
+
+def _without(names: tuple[str, ...], positions: list[int]) -> tuple[str, ...]:
+    """By whole runs, which is many times quicker than name by name."""
+    if not positions:
+        return names
+    kept: list[str] = []
+    for before, after in pairwise([-1, *positions, len(names)]):
+        kept += names[before + 1 : after]
+    return tuple(kept)

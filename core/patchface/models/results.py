@@ -1,7 +1,8 @@
 """What a model says about a probe, and about its own training."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -70,3 +71,13 @@ class TrainingReport(BaseModel):
     suspects: list[SuspectSample]
     warnings: list[str] = Field([], description="They hold no names")
     details: dict[str, Any] = Field(description="The method's own figures")
+
+    def without(self, subjects: Set[str]) -> Self:
+        """With no mention of these people. The figures stay those of the training."""
+        confused = [pair for pair in self.confused if subjects.isdisjoint(pair.subjects)]
+        suspects = [
+            each.model_copy(update={"looks_like": None}) if each.looks_like in subjects else each
+            for each in self.suspects
+            if each.subject not in subjects
+        ]
+        return self.model_copy(update={"confused": confused, "suspects": suspects})

@@ -1,4 +1,6 @@
 """Speed and accuracy beside the peers. `python -m benchmarks --help` lists the commands."""
 
-# First, because it turns ONNX Runtime's telemetry off before a peer imports that.
-import patchface.vision  # noqa: F401
+import os
+
+# ONNX Runtime, on which a peer runs, would report its use to its maker. It reads this on import.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -59,21 +59,25 @@ def accuracy(
 @app.command()
 def speed(
     data: Data,
-    cases: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    cases: Annotated[list[str] | None, typer.Argument(help="By default, the usual.")] = None,
+    earlier: Annotated[
+        Path | None, typer.Option(exists=True, help="For `enrol`: a checkout with its own .venv.")
+    ] = None,
     weights: Weights = None,
     cache: Cache = CACHE,
     out: Out = None,
     tiny: Tiny = False,
 ) -> None:
     """Times patchface and the peers turn about. Run it on an idle Linux machine."""
-    from benchmarks.speed.cases import CASES
+    from benchmarks.speed.cases import CASES, USUAL
 
     if unknown := set(cases or []) - CASES.keys():
         raise typer.BadParameter(f"No case {min(unknown)!r}. Use: {', '.join(CASES)}.")
+    cases = cases or [case for case in USUAL if earlier or case != "enrol"]
     rows, failed, machine = [], [], _machine()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny)
-        for case in cases or CASES:
+        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny, earlier)
+        for case in cases:
             try:
                 own, seconds = timed(partial(CASES[case], bench))
             except Exception:  # The other cases' minutes of work are still worth reporting.

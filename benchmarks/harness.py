@@ -26,6 +26,7 @@ class Bench:
     cache: Path  # embeddings that are set-up, and never timed, are kept here between runs
     scratch: Path
     tiny: bool = False  # a smoke test, whose figures mean nothing
+    earlier: Path | None = None  # a checkout to compare with
 
     def size(self, full: T, tiny: T) -> T:
         return tiny if self.tiny else full
@@ -81,11 +82,12 @@ def limited(work: str, ours: Measure, limit: float, unit: str) -> Row:
 
 
 def turn_about(
-    contenders: Mapping[str, Callable[[T], Any]], inputs: Sequence[T], truth: Sequence[str] = ()
+    contenders: Mapping[str, Callable[[T], Any]], inputs: Sequence[T], truth: Sequence[Any] = ()
 ) -> dict[str, Measure]:
-    """Each contender's mean milliseconds an input. Given `truth`, those that give names are marked.
+    """Each contender's mean milliseconds an input. Given `truth`, their answers are marked.
 
-    A contender may return a function instead of a name, which is called off the clock.
+    An input's truth is a name, or a set of all that should be found in it. A contender may return
+    a function in place of its answer, which is called off the clock.
     """
     seconds = dict.fromkeys(contenders, 0.0)
     answers: dict[str, list[Any]] = {name: [] for name in contenders}
@@ -102,11 +104,16 @@ def turn_about(
     }
 
 
-def _accuracy(answers: list[Any], truth: Sequence[str]) -> float | None:
-    names = [answer() if callable(answer) else answer for answer in answers]
-    if not truth or not any(isinstance(name, str) for name in names):
+def _accuracy(answers: list[Any], truth: Sequence[Any]) -> float | None:
+    given = [answer() if callable(answer) else answer for answer in answers]
+    if not truth:
         return None
-    return 100 * float(np.mean([name == true for name, true in zip(names, truth, strict=True)]))
+    right = [
+        one in (answer if isinstance(true, set) else [answer])
+        for answer, true in zip(given, truth, strict=True)
+        for one in (true if isinstance(true, set) else [true])
+    ]
+    return 100 * float(np.mean(right))
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
@@ -115,16 +122,21 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 @contextmanager
-def one_core() -> Iterator[None]:
-    """This thread, and the threads and servers that it starts meanwhile, share one core."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
+def pinned(cores: set[int]) -> Iterator[None]:
+    """This thread, and the threads and servers that it starts meanwhile, share these cores."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
     try:
-        one_thread_an_image()
-        with threadpool_limits(1):
-            yield
+        yield
     finally:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, before)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    one_thread_an_image()
+    with pinned({min(os.sched_getaffinity(0))}), threadpool_limits(1):
+        yield
 
 
 def memory_mb(field: str, pid: int | str = "self") -> float:

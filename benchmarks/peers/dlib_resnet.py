@@ -21,6 +21,7 @@ class DlibPeer(EmbeddingPeer):
 
     name = "dlib"
     threshold = -0.6
+    most_doublings = 1
 
     def __init__(self, cache: EmbeddingCache) -> None:
         import dlib
@@ -55,7 +56,7 @@ class DlibPeer(EmbeddingPeer):
 
     def _find(self, image: np.ndarray, centre: tuple[int, int] | None) -> object | None:
         """`face_recognition` always doubles the image, which is slow. Here, only if needed."""
-        for doublings in (0, 1):
+        for doublings in range(self.most_doublings + 1):
             found = self._detect(image, doublings)
             boxes = [(box.left(), box.top(), box.width(), box.height()) for box in found]
             if (index := labelled_face(boxes, centre)) is not None:

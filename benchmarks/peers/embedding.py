@@ -67,7 +67,9 @@ class EmbeddingPeer(ABC):
 
     def identify(self, pixels: np.ndarray, protocol: Protocol) -> str | None:
         """The best candidate, with nothing taken from the cache: this is what is timed."""
-        embedding = self.embed(pixels, protocol)
+        return self.best_candidate(self.embed(pixels, protocol))
+
+    def best_candidate(self, embedding: np.ndarray) -> str | None:
         return self._names[self.similarities(embedding).argmax()] if len(embedding) else None
 
     def _cached(self, item: Item, protocol: Protocol) -> np.ndarray:

@@ -27,6 +27,7 @@ class SFacePeer(EmbeddingPeer):
 
     name = "sface"
     threshold = 0.363
+    longest_side = LONGEST_SIDE
 
     def __init__(self, cache: EmbeddingCache, weights: Path, protocol: Protocol, data: DataSet):
         super().__init__(cache)
@@ -35,19 +36,25 @@ class SFacePeer(EmbeddingPeer):
         self._crop_landmarks = self._median_landmarks(data) if protocol.input == "crop" else None
 
     def setup(self, protocol: Protocol) -> str:
-        return f"{MIN_SCORE} {LONGEST_SIDE} {self._crop_landmarks}"
+        return f"{MIN_SCORE} {self.longest_side} {self._crop_landmarks}"
 
     def embed(self, pixels: np.ndarray, protocol: Protocol) -> np.ndarray:
         landmarks = self._crop_landmarks
         if landmarks is None:
             landmarks = self._landmarks(pixels, centre_of(pixels, protocol))
-        if landmarks is None:
-            return NO_FACE
-        to_template = fit_similarity(landmarks, TEMPLATE - 0.5)
-        face = as_rgb(cv2.warpAffine(pixels, to_template, (FACE_SIZE, FACE_SIZE)))
-        planes = np.ascontiguousarray(face.transpose(2, 0, 1)[None], np.float32)
-        embedding = self._session.run(None, {"data": planes})[0][0]
-        return embedding / np.linalg.norm(embedding)
+        return NO_FACE if landmarks is None else self._embed_at(pixels, landmarks)
+
+    def identify_all(self, pixels: np.ndarray) -> list[str | None]:
+        marks = self.faces(pixels)[:, 4:14].reshape(-1, 5, 2)
+        return [self.best_candidate(self._embed_at(pixels, landmarks)) for landmarks in marks]
+
+    def faces(self, pixels: np.ndarray) -> np.ndarray:
+        """(n, 15): each face's box, five landmarks and score."""
+        scale = min(1, self.longest_side / max(pixels.shape[:2]))
+        small = cv2.resize(pixels, None, fx=scale, fy=scale) if scale < 1 else pixels
+        self._detector.setInputSize(small.shape[1::-1])
+        faces = self._detector.detect(cv2.cvtColor(as_rgb(small), cv2.COLOR_RGB2BGR))[1]
+        return np.empty((0, 15)) if faces is None else faces / scale
 
     def remember(self, people: list[np.ndarray]) -> None:
         means = np.array([rows.mean(axis=0) for rows in people]).reshape(-1, 128)
@@ -56,12 +63,15 @@ class SFacePeer(EmbeddingPeer):
     def similarities(self, embedding: np.ndarray) -> np.ndarray:
         return self._means @ embedding
 
+    def _embed_at(self, pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+        to_template = fit_similarity(landmarks, TEMPLATE - 0.5)
+        face = as_rgb(cv2.warpAffine(pixels, to_template, (FACE_SIZE, FACE_SIZE)))
+        planes = np.ascontiguousarray(face.transpose(2, 0, 1)[None], np.float32)
+        embedding = self._session.run(None, {"data": planes})[0][0]
+        return embedding / np.linalg.norm(embedding)
+
     def _landmarks(self, pixels: np.ndarray, centre: np.ndarray | None) -> np.ndarray | None:
-        scale = min(1, LONGEST_SIDE / max(pixels.shape[:2]))
-        small = cv2.resize(pixels, None, fx=scale, fy=scale) if scale < 1 else pixels
-        self._detector.setInputSize(small.shape[1::-1])
-        faces = self._detector.detect(cv2.cvtColor(as_rgb(small), cv2.COLOR_RGB2BGR))[1]
-        faces = np.empty((0, 15)) if faces is None else faces / scale
+        faces = self.faces(pixels)
         index = labelled_face(faces[:, :4].tolist(), centre)
         return None if index is None else faces[index, 4:14].reshape(5, 2)
 

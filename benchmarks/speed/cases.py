@@ -1,20 +1,24 @@
 """Every speed case by name. Cases of one run share the models that they set up."""
 
-from benchmarks.mct_cvxpy import mct_against_cvxpy
-from benchmarks.speed import crops, load, photos, scale
+from benchmarks.speed import clips, crops, enrolling, load, mct, photos, scale
 
-CASES = {
+USUAL = {
+    "photo": photos.small_photos,
+    "frame": photos.video_frames,
+    "group": photos.groups,
+    "large-photo": photos.large_photos,
+    "clip": clips.clips,
+    "clients": load.many_clients,
+    "enrol": enrolling.enrol_and_train,
+}
+CASES = USUAL | {
+    "during-training": load.during_training,
+    "crops": crops.ensemble_on_crops,
     "lre-train": crops.lre_training,
     "lre-identify": crops.lre_in_process,
     "lre-http": crops.lre_over_http,
-    "crops": crops.ensemble_on_crops,
-    "photo": photos.small_photos,
-    "large-photo": photos.large_photos,
-    "batch": crops.batches,
-    "clients": load.many_clients,
-    "during-training": load.during_training,
+    "mct": mct.mct_against_cvxpy,
     "people": scale.many_people,
     "train-growth": scale.training_growth,
     "start-up": scale.start_up,
-    "mct": mct_against_cvxpy,
 }

@@ -1,6 +1,6 @@
 """The protocols' galleries and probes, and models of them, made once and off the clock."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from benchmarks.harness import Bench, timed
 from benchmarks.peers.embedding import EmbeddingPeer
 from benchmarks.peers.transcription import Transcription
 from patchface.evaluation import PROTOCOLS, Protocol
+from patchface.evaluation.datasets import People
 from patchface.evaluation.items import Item
 from patchface.evaluation.protocols import Trial
 from patchface.models.artifact import load_model, save_model
@@ -27,10 +28,12 @@ class Gallery:
 
     bench: Bench
     protocol: Protocol
+    others: People = field(default_factory=dict)  # who are enrolled too
 
     @cached_property
     def trial(self) -> Trial:
-        return next(self.protocol.trials(self.bench.evaluator.load(self.protocol)[0], seed=0))
+        trial = next(self.protocol.trials(self.bench.evaluator.load(self.protocol)[0], seed=0))
+        return replace(trial, gallery=trial.gallery | self.others)
 
     @cached_property
     def samples(self) -> dict[str, list[np.ndarray]]:
@@ -38,7 +41,7 @@ class Gallery:
         return reader.gallery(self.protocol, self.trial.gallery)
 
     def probes(self, count: int | None = None) -> list[Item]:
-        """In random order. Only photos of one face, since the peers embed one and we embed all."""
+        """In random order. Only photos of one face, so that every contender has the same work."""
         items = [item for probes in self.trial.probes.values() for item in probes.known]
         items.sort(key=lambda item: item.chance().random())
         if self.protocol.input == "photo":

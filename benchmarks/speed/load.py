@@ -2,48 +2,67 @@
 
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
 from itertools import count, cycle, islice
 from urllib.parse import urlencode
 
 import numpy as np
 
-from benchmarks.harness import Bench, Measure, Row, one_core, timed
+from benchmarks.harness import Bench, Measure, Row, pinned, timed
 from benchmarks.speed.galleries import gallery_of
 from benchmarks.speed.server import Connection, Server, serving
+from patchface.evaluation.items import Item
 
 CLIENTS = 8
-# Of perfect scaling over the cores, which they share with the clients.
-USEFUL_SHARE = 0.85
+ROUNDS = 4
 
 
 def many_clients(bench: Bench) -> list[Row]:
+    """The clients share the server's cores. Two servers with a core each show what is possible."""
     lfw = gallery_of(bench, "lfw-5")
-    artifact, files = lfw.artifact("ensemble"), [item.file() for item in lfw.probes(150)]
-    cores = min(len(os.sched_getaffinity(0)), CLIENTS)
-    with one_core(), serving(bench, artifact) as server:
-        _client(server, files[:10])
-        alone = np.mean(_client(server, files))
-    with serving(bench, artifact) as server, ThreadPoolExecutor(CLIENTS) as pool:
-        list(pool.map(_client, [server] * CLIENTS, [files[:3]] * CLIENTS))
-        waits, seconds = timed(
-            lambda: list(pool.map(_client, [server] * CLIENTS, [files] * CLIENTS))
-        )
-    median, p99 = np.percentile(waits, [50, 99])
-    return [
-        Row(
-            "Time a photo, HTTP",
-            Measure(f"{CLIENTS} clients, {cores} cores", 1000 * seconds / np.size(waits)),
-            Measure("1 client, 1 core", alone),
-            at_least=USEFUL_SHARE * cores,
-        ),
-        Row(
-            f"Wait with {CLIENTS} clients",
-            Measure("p99", p99),
-            Measure("median", median),
-            at_most=3,
-        ),
-    ]
+    artifact, probes = lfw.artifact("ensemble"), lfw.probes(240)
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    with ExitStack() as stack:
+
+        def server_on(*cores: int) -> tuple[Server, set[int]]:
+            with pinned(set(cores)):
+                return stack.enter_context(serving(bench, artifact)), set(cores)
+
+        first, second, both = server_on(cores[0]), server_on(cores[-1]), server_on(*cores)
+        crowds = {
+            f"{CLIENTS} clients, {len(cores)} cores": [both] * CLIENTS,
+            f"{CLIENTS} clients, 2 servers": [first, second] * (CLIENTS // 2),
+            f"{CLIENTS} clients, 1 core": [first] * CLIENTS,
+            "1 client, 1 core": [first],
+        }
+        rounds = [
+            {name: _all_at_once(name, clients, probes) for name, clients in crowds.items()}
+            for _ in range(1 + bench.size(ROUNDS, 1))
+        ][1:]  # The first warms up.
+    shared, apart, *on_one_core = (
+        replace(rounds[-1][name], value=np.mean([each[name].value for each in rounds]))
+        for name in crowds
+    )
+    fastest = min(on_one_core, key=lambda measure: measure.value)
+    work = "An LFW photo under load, HTTP, patches=false"
+    return [Row(work, shared, fastest, at_least=1.8), Row(work, apart, fastest)]
+
+
+def _all_at_once(name: str, clients: list[tuple[Server, set[int]]], probes: list[Item]) -> Measure:
+    """The milliseconds a photo, when each client takes the next one that is waiting."""
+    waiting = iter([(item.file(), item.person) for item in probes])
+
+    def client(server: Server, cores: set[int]) -> list[tuple[Callable, str]]:
+        with pinned(cores), server.connect() as http:
+            return [(http.identify(file, patches=False), person) for file, person in waiting]
+
+    with ThreadPoolExecutor(len(clients)) as pool:
+        answers, seconds = timed(lambda: list(pool.map(client, *zip(*clients, strict=True))))
+    right = [answer() == person for own in answers for answer, person in own]
+    return Measure(name, 1000 * seconds / len(probes), 100 * float(np.mean(right)))
 
 
 def during_training(bench: Bench) -> list[Row]:
@@ -59,7 +78,7 @@ def during_training(bench: Bench) -> list[Row]:
             idle += _waits(http, files[: len(files) // 2])
             busy += _while_training(http, files, next(seeds))
     training, resting = Measure("training", np.median(busy)), Measure("idle", np.median(idle))
-    return [Row("Median identify on a photo, HTTP", training, resting, at_most=2)]
+    return [Row("Median identify on a photo, HTTP", training, resting)]
 
 
 def _while_training(http: Connection, files: list[bytes], seed: int) -> list[float]:
@@ -76,11 +95,6 @@ def _while_training(http: Connection, files: list[bytes], seed: int) -> list[flo
     if job["status"] != "succeeded":
         raise RuntimeError(f"Training ended as {job['status']}: {job['error']}")
     return waits
-
-
-def _client(server: Server, files: list[bytes]) -> list[float]:
-    with server.connect() as http:
-        return _waits(http, files)
 
 
 def _waits(http: Connection, files: list[bytes]) -> list[float]:

@@ -16,6 +16,7 @@ from pathlib import Path
 from benchmarks.harness import Bench
 
 PATCHFACE = Path(sys.executable).with_name("patchface")
+CHECKOUT = Path(__file__).parents[2]
 BOUNDARY = "b7c1e0d94a6f4c3e8d25f0a9317b6e42"
 START_SECONDS = 60
 
@@ -31,17 +32,18 @@ class Connection:
 
     def call(self, method: str, path: str, body: dict | None = None) -> dict:
         content = None if body is None else json.dumps(body).encode()
-        return json.loads(self._send(method, path, content, "application/json"))
+        return json.loads(self._send(method, path, content, "application/json") or "{}")
 
-    def upload(self, path: str, images: Sequence[bytes]) -> bytes:
-        head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="image"; filename="a"\r\n\r\n'
+    def upload(self, path: str, images: Sequence[bytes], part: str = "image") -> bytes:
+        disposition = f'Content-Disposition: form-data; name="{part}"; filename="a"'
+        head = f"--{BOUNDARY}\r\n{disposition}\r\n\r\n"
         parts = [piece for image in images for piece in (head.encode(), image, b"\r\n")]
         body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
         return self._send("POST", path, body, f"multipart/form-data; boundary={BOUNDARY}")
 
-    def identify(self, image: bytes) -> Callable[[], str | None]:
-        """The whole request, patches included. The answer is parsed when the result is called."""
-        answer = self.upload("/identify", [image])
+    def identify(self, image: bytes, patches: bool = True) -> Callable[[], str | None]:
+        """The whole request. The answer is parsed when the result is called."""
+        answer = self.upload("/identify" if patches else "/identify?patches=false", [image])
         return lambda: best_candidate(json.loads(answer))
 
     def _send(self, method: str, path: str, body: bytes | None, kind: str) -> bytes:
@@ -58,27 +60,49 @@ class Connection:
 
 
 def best_candidate(answer: dict) -> str | None:
-    return answer["faces"][0]["candidates"][0]["subject"] if answer["faces"] else None
+    return next(iter(first_choices(answer["faces"])), None)
+
+
+def first_choices(faces: list[dict]) -> list[str]:
+    return [face["candidates"][0]["subject"] for face in faces]
 
 
 @dataclass(frozen=True)
 class Server:
     port: int
     seconds_to_ready: float
+    program: Path
+    environment: dict[str, str]
 
     def connect(self) -> closing[Connection]:
         return closing(Connection(self.port))
 
+    def command(self, *arguments: str | Path, statuses: Sequence[int] = (0,)) -> str:
+        """Runs `patchface` on this server, and returns what it printed."""
+        done = subprocess.run(
+            [self.program, *arguments], env=self.environment, capture_output=True, text=True
+        )
+        if done.returncode not in statuses:
+            raise RuntimeError(f"patchface {arguments[0]} failed:\n{done.stderr}")
+        return done.stdout
+
 
 @contextmanager
-def serving(bench: Bench, model: Path | None = None) -> Iterator[Server]:
+def serving(bench: Bench, model: Path | None = None, checkout: Path = CHECKOUT) -> Iterator[Server]:
     """With default settings and a new home, except that it trains only when asked."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     home = Path(tempfile.mkdtemp(dir=bench.scratch))
-    command = [PATCHFACE, "serve", "--port", str(port), "--home", home]
+    program = PATCHFACE if checkout == CHECKOUT else checkout / ".venv" / "bin" / "patchface"
+    command = [program, "serve", "--port", str(port)]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PATCHFACE_")}
-    environment |= {"PATCHFACE_WEIGHTS": str(bench.weights), "PATCHFACE_AUTO_TRAIN": "false"}
+    environment |= {
+        "PATCHFACE_WEIGHTS": str(bench.weights),
+        "PATCHFACE_AUTO_TRAIN": "false",
+        "PATCHFACE_HOME": str(home),
+        "PATCHFACE_URL": f"http://127.0.0.1:{port}",
+        "PYTHONPATH": os.pathsep.join(str(checkout / part) for part in ("core", "service")),
+    }
     with (home / "log").open("wb") as log:
         began = time.perf_counter()
         process = subprocess.Popen(
@@ -89,7 +113,7 @@ def serving(bench: Bench, model: Path | None = None) -> Iterator[Server]:
             if process.poll() is not None or time.perf_counter() - began > START_SECONDS:
                 raise RuntimeError(f"The server did not start:\n{(home / 'log').read_text()}")
             time.sleep(0.02)
-        yield Server(port, time.perf_counter() - began)
+        yield Server(port, time.perf_counter() - began, program, environment)
     finally:
         process.terminate()
         process.wait()

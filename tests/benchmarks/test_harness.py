@@ -38,6 +38,11 @@ def test_contenders_take_turns_on_the_same_inputs_and_are_marked():
     assert [measure.accuracy for measure in measures.values()] == [100, 50]
 
 
+def test_of_several_people_in_one_input_each_counts():
+    measures = turn_about({"half": lambda _: ["ann", "zed"]}, [1, 2], [{"ann", "bo"}, {"bo", "cy"}])
+    assert measures["half"].accuracy == 25
+
+
 @pytest.mark.parametrize(
     "build", [lbph, fisherfaces, lambda gallery: Transcription(gallery, patches=12).identify]
 )

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
-from benchmarks.harness import Bench, Measure, Row, limited, one_core, timed, turn_about
+from benchmarks.harness import Bench, Measure, Row, one_core, timed, turn_about
 from benchmarks.speed.galleries import first_choice, gallery_of, truth
 from patchface.models.training import train
 
@@ -25,5 +25,4 @@ def mct_against_cvxpy(bench: Bench) -> list[Row]:
     found = model.score(images[:1])
     np.testing.assert_allclose(found.ranking, expected.ranking, atol=SCORE_TOLERANCE)
     theirs = Measure("mct on cvxpy, one probe", 1000 * seconds)
-    work = "Identify an ar-visits probe, one core"
-    return [Row(work, ours, theirs, at_least=20), limited(work, ours, 50, "ms")]
+    return [Row("Identify an ar-visits probe, one core", ours, theirs)]

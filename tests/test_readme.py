@@ -62,8 +62,8 @@ def test_the_readmes_commands_enrol_train_and_identify(served, orl, tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))],
-    ids=lambda page: page.name,
+    sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"), CHECKOUT / "models/README.md"]),
+    ids=lambda page: page.relative_to(CHECKOUT).as_posix(),
 )
 def test_links_lead_to_pages_and_headings(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -10,53 +10,74 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from http.client import HTTPConnection
 from pathlib import Path
+
+import httptools
 
 from benchmarks.harness import Bench
 
 PATCHFACE = Path(sys.executable).with_name("patchface")
 CHECKOUT = Path(__file__).parents[2]
 BOUNDARY = "b7c1e0d94a6f4c3e8d25f0a9317b6e42"
+JSON = "application/json"
 START_SECONDS = 60
 
 
 class Connection:
-    """Kept alive, and for one thread."""
+    """Kept alive, and for one thread. `http.client` would add a quarter of a millisecond."""
 
     def __init__(self, port: int) -> None:
-        self._http = HTTPConnection("127.0.0.1", port, timeout=600)
+        self._port = port
+        self._socket: socket.socket | None = None
 
     def close(self) -> None:
-        self._http.close()
+        if self._socket:
+            self._socket.close()
+        self._socket = None
 
     def call(self, method: str, path: str, body: dict | None = None) -> dict:
-        content = None if body is None else json.dumps(body).encode()
-        return json.loads(self._send(method, path, content, "application/json") or "{}")
+        content = b"" if body is None else json.dumps(body).encode()
+        return json.loads(self.send(method, path, content) or "{}")
 
     def upload(self, path: str, images: Sequence[bytes], part: str = "image") -> bytes:
         disposition = f'Content-Disposition: form-data; name="{part}"; filename="a"'
         head = f"--{BOUNDARY}\r\n{disposition}\r\n\r\n"
         parts = [piece for image in images for piece in (head.encode(), image, b"\r\n")]
         body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
-        return self._send("POST", path, body, f"multipart/form-data; boundary={BOUNDARY}")
+        return self.send("POST", path, body, f"multipart/form-data; boundary={BOUNDARY}")
 
     def identify(self, image: bytes, patches: bool = True) -> Callable[[], str | None]:
         """The whole request. The answer is parsed when the result is called."""
         answer = self.upload("/identify" if patches else "/identify?patches=false", [image])
         return lambda: best_candidate(json.loads(answer))
 
-    def _send(self, method: str, path: str, body: bytes | None, kind: str) -> bytes:
-        try:
-            self._http.request(method, path, body, {"Content-Type": kind})
-            response = self._http.getresponse()
-        except ConnectionError:
-            self.close()
-            raise
-        answer = response.read()
-        if response.status >= 300:
-            raise ConnectionError(f"{method} {path} answered {response.status}: {answer[:500]!r}")
-        return answer
+    def send(self, method: str, path: str, body: bytes = b"", kind: str = JSON) -> bytes:
+        head = (
+            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n"
+            f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        answer = _Answer()
+        parser = httptools.HttpResponseParser(answer)
+        self._socket = self._socket or socket.create_connection(("127.0.0.1", self._port))
+        self._socket.sendall(head.encode() + body)
+        while not answer.complete:
+            if not (data := self._socket.recv(2**16)):
+                raise ConnectionError(f"The server hung up on {method} {path}.")
+            parser.feed_data(data)
+        if (status := parser.get_status_code()) >= 300:
+            raise ConnectionError(f"{method} {path} answered {status}: {answer.body[:500]!r}")
+        return bytes(answer.body)
+
+
+class _Answer:
+    def __init__(self) -> None:
+        self.body, self.complete = bytearray(), False
+
+    def on_body(self, piece: bytes) -> None:
+        self.body += piece
+
+    def on_message_complete(self) -> None:
+        self.complete = True
 
 
 def best_candidate(answer: dict) -> str | None:

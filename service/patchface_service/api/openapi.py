@@ -9,6 +9,7 @@ from patchface_service.api import (
     comparisons,
     faces,
     galleries,
+    identifying,
     jobs,
     keys,
     models,
@@ -41,9 +42,11 @@ class Api(FastAPI):
             redirect_slashes=False,
             responses={"4XX": PROBLEM, "5XX": PROBLEM},
             generate_unique_id_function=lambda route: route.name,
+            # Its traces would hold paths, and so people's names.
+            telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
             **options,
         )
-        on_images = faces, comparisons, sequences, previews
+        on_images = identifying, faces, comparisons, sequences, previews
         for group in (*on_images, jobs, subjects, galleries, models, keys):
             self.include_router(group.router, dependencies=[Depends(check_query)])
         self.include_router(status.router)  # Monitors add options of their own.

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from patchface_service.api import answers
 from patchface_service.api.bodies import FILE, documented, read_submission
 from patchface_service.api.common import TheService
-from patchface_service.api.faces import IdentifyQuery
+from patchface_service.api.identifying import IdentifyQuery
 from patchface_service.galleries.sequences import SequenceRecogniser
 from patchface_service.schemas.faces import IdentifyOptions
 from patchface_service.schemas.sequences import Frames, SequenceIdentification

@@ -50,8 +50,8 @@ async def read_submission(
         len(uploads), service.settings.max_images if isinstance(body, ManyProbes) else None
     )
     # FastAPI fills a query's defaults in as if they had been sent.
-    in_query = [(name, value) for name, value in query if name in request.query_params]
-    in_body = [(name, value) for name, value in body if name in body.model_fields_set]
+    in_query = [(name, getattr(query, name, None)) for name in request.query_params]
+    in_body = [(name, getattr(body, name)) for name in body.model_fields_set]
     options = given_once(
         (name, value)
         for name, value in in_query + in_body

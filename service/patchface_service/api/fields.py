@@ -4,17 +4,16 @@ import base64
 import codecs
 import json
 import re
-import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from fastapi import Request
-from starlette.formparsers import MultiPartException, MultiPartParser
 
 from patchface.errors import InputError, LimitError
 from patchface.vision.containers import container_of
 from patchface.vision.formats import looks_like_image
+from patchface_service.api.multipart import read_parts
 from patchface_service.api.service import Service
 from patchface_service.galleries.uploads import Upload
 from patchface_service.guards.admission import check_json_size
@@ -50,7 +49,7 @@ async def read_body(request: Request, service: Service, image_field: str) -> lis
     """Clients often state the wrong type, as curl does for a file, so the content comes first."""
     stated = request.headers.get("content-type", "").lower()
     if stated.startswith("multipart/"):
-        return await _multipart_fields(request)
+        return [Field(*part) for part in await read_parts(request)]
     content = await request.body()
     if not content:
         return []
@@ -118,36 +117,6 @@ def _is_file(content: bytes) -> bool:
     # Text may spell a container's signature, but it holds no zeros.
     is_clip = container_of(content) is not None and 0 in content[:256]
     return is_clip or looks_like_image(content[:32])
-
-
-class _Parser(MultiPartParser):
-    """Keeps every part in memory, where erasure need not look, and as the bytes that were sent."""
-
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.headers, request.stream(), max_part_size=sys.maxsize)
-        self.spool_max_size = sys.maxsize
-        self.contents: list[bytes] = []  # of the parts that are not files
-
-    def on_part_end(self) -> None:
-        self.contents.append(bytes(self._current_part.data))
-        self._current_part.data.clear()
-        super().on_part_end()
-
-
-async def _multipart_fields(request: Request) -> list[Field]:
-    parser = _Parser(request)
-    try:
-        form = await parser.parse()
-    except MultiPartException as error:
-        raise InputError("invalid_multipart", f"The form is unreadable: {error.message}") from error
-    fields = []
-    for (name, part), content in zip(form.multi_items(), parser.contents, strict=True):
-        if isinstance(part, str):
-            fields.append(Field(name, content))
-        else:
-            with part.file:
-                fields.append(Field(name, part.file.read(), part.filename))
-    return fields
 
 
 def _encoded_fields(content: bytes, image_field: str | None = None) -> list[Field]:

@@ -18,6 +18,9 @@ def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(TextFormatter() if sys.stderr.isatty() else JsonFormatter())
     logging.basicConfig(handlers=[handler], force=True)
+    # No line says where it was written, and finding that out costs each request time.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None  # as the logging HOWTO advises
     logging.captureWarnings(True)
     logging.getLogger("patchface_service").setLevel(settings.log_level.upper())
     logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds one of its own

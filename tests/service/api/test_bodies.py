@@ -77,3 +77,32 @@ def test_a_whole_number_is_a_name(crops):
     enrolled = ok(crops.post("/enroll", json={"subject": 1042, "image": BASE64, "face": 0}))
     assert enrolled["subject"] == "1042"
     assert ok(crops.patch("/subjects/1042", json={"name": 7}))["name"] == "7"
+
+
+FORM = {"content-type": "multipart/form-data; boundary=b"}
+
+
+def part(disposition, content):
+    return b"--b\r\nContent-Disposition: form-data%b\r\n\r\n%b\r\n" % (disposition, content)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        part(b'; name="image"; filename="b"', FACE[:900]),
+        part(b"", b"1") + b"--b--",
+        part(b'; name="top_k"', b"1") * 2000 + b"--b--",
+    ],
+    ids=["cut off", "no name", "too many"],
+)
+def test_no_part_of_a_broken_form_is_silently_dropped(crops, rest):
+    body = part(b'; name="image"; filename="a"', FACE) + rest
+    refusal = crops.post("/identify/batch", content=body, headers=FORM)
+    assert (refusal.status_code, refusal.json()["code"]) == (422, "invalid_multipart")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_file_is_blamed_by_its_name(crops, encoding):
+    body = part('; name="image"; filename="Zoë.png"'.encode(encoding), b"text") + b"--b--"
+    refusal = crops.post("/enroll", params={"subject": "a"}, content=body, headers=FORM)
+    assert refusal.json()["file"] == "Zoë.png"

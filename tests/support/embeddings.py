@@ -4,7 +4,6 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from patchface.vision.runtime import dequantise
 from patchface.vision.weights import SFACE
 
 
@@ -16,7 +15,6 @@ def sface_variant(weights, path, length=256, offset=0.0, seed=0):
     """
     model = onnx.load_from_string(SFACE.read(weights))
     graph, rng = model.graph, np.random.default_rng(seed)
-    dequantise(graph)
     turn = np.linalg.qr(rng.normal(size=(max(length, 128),) * 2))[0][:128, :length]
     shift = rng.normal(size=length)
     constants = {

@@ -51,7 +51,9 @@ def one_thread_an_image() -> None:
 
 
 def _load_yunet(folder: Path) -> Detector:
-    from patchface.vision.yunet import YuNet  # Importing ONNX is slow, and not always needed.
+    from patchface.vision.yunet import (
+        YuNet,
+    )  # Importing the runtime is slow, and not always needed.
 
     return YuNet(YUNET.read(folder))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from patchface.errors import InputError
 from patchface.vision.align import FACE_SIZE
-from patchface.vision.runtime import open_session
+from patchface.vision.runtime import Session, openvino
 
 SHAPE = (1, 3, FACE_SIZE, FACE_SIZE)
 
@@ -15,11 +15,15 @@ class OwnNetwork:
     def __init__(self, path: Path) -> None:
         noise = np.random.default_rng(0).integers(256, size=(2, *SHAPE[2:], 3), dtype=np.uint8)
         try:
-            self._session = open_session(path)
-            self._input = self._session.get_inputs()[0].name
+            reader = openvino.frontend.FrontEndManager().load_by_framework("onnx")
+            model = reader.convert(reader.load(str(path)))
+            if not (takes := model.input().partial_shape).compatible(openvino.PartialShape(SHAPE)):
+                raise ValueError(f"It takes the shape {takes}")
+            model.reshape(list(SHAPE))
+            self._session = Session(model)
             first, second = (self._run(face) for face in noise)
-        except Exception as error:  # ONNX Runtime's errors share no base class.
-            raise _unusable(path, " ".join(str(error).split())) from error
+        except Exception as error:  # The runtime's errors share no base class.
+            raise _unusable(path, str(error).strip().splitlines()[-1]) from error
         if first.size < 2 or first.size != max(first.shape):
             raise _unusable(path, f"Its output has the shape {first.shape}")
         if not np.isfinite(first).all() or np.array_equal(first, second):
@@ -35,7 +39,7 @@ class OwnNetwork:
 
     def _run(self, face: np.ndarray) -> np.ndarray:
         planes = np.ascontiguousarray(face.transpose(2, 0, 1)[None], np.float32)
-        return self._session.run(None, {self._input: (planes - 127.5) / 127.5})[0]
+        return self._session.run((planes - 127.5) / 127.5)[0]
 
 
 def _unusable(path: Path, cause: str) -> InputError:

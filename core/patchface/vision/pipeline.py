@@ -63,9 +63,10 @@ class Vision:
 
     def warm(self) -> None:
         """Load everything now. A damaged or unsuitable file raises a PatchfaceError."""
-        self.finder.detector()
+        blank = np.zeros((FACE_SIZE, FACE_SIZE, 3), np.uint8)
+        self.finder.detector().scan(blank)
         if self.embedder:
-            self.embedder.network()
+            self.embedder.network()(blank[None])
             self.embedder.calibration()
 
     def as_built(self, detector: str | None, embedding_id: str | None) -> Self:

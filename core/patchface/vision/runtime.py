@@ -1,53 +1,51 @@
-"""What the networks need from ONNX: plain float weights, and a session."""
+"""OpenVINO, which runs every network. Import it from here, so that it sends no telemetry."""
 
-from pathlib import Path
+import importlib
+import sys
+from collections import deque
+from types import ModuleType
 from typing import Any
 
 import numpy as np
-import onnx
-import onnxruntime
-from onnx import numpy_helper
+
+SETTINGS = {
+    "INFERENCE_NUM_THREADS": 1,  # Callers run one image a thread.
+    "NUM_STREAMS": 1,
+    "ENABLE_CPU_PINNING": False,
+    "INFERENCE_PRECISION_HINT": "f32",  # Else the answers depend on whether the CPU has bfloat16.
+    # Kernels that are kept for the image sizes seen so far: enough for about twenty.
+    "CPU_RUNTIME_CACHE_CAPACITY": 1000,
+}
 
 
-def attribute(node: onnx.NodeProto, name: str) -> Any:
-    return onnx.helper.get_node_attr_value(node, name)
+def _import_without_telemetry() -> ModuleType:
+    """Its model converter reports every import to its maker, and is optional."""
+    converter, modules = "openvino.tools.ovc", vars(sys)["modules"]
+    modules.setdefault(converter, None)
+    try:
+        return importlib.import_module("openvino")
+    finally:
+        if modules[converter] is None:
+            del modules[converter]
 
 
-def float_weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
-    """Every constant tensor by name, including those that are stored as blocks of int8."""
-    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    for node in graph.node:
-        if node.op_type == "DequantizeLinear":
-            codes, scale, zero = (tensors.pop(name) for name in node.input)
-            block = attribute(node, "block_size")
-            values = codes.astype(np.float32)
-            values -= zero.repeat(block, axis=-1)[..., : codes.shape[-1]]
-            values *= scale.repeat(block, axis=-1)[..., : codes.shape[-1]]
-            tensors[node.output[0]] = values
-        elif node.op_type == "Reshape" and node.input[0] in tensors:
-            values, shape = (tensors.pop(name) for name in node.input)
-            tensors[node.output[0]] = values.reshape(shape)
-    return tensors
+openvino = _import_without_telemetry()
+ops = openvino.opset13
+_core = openvino.Core()
 
 
-def dequantise(graph: onnx.GraphProto) -> None:
-    tensors = float_weights(graph)
-    nodes = [
-        node
-        for node in graph.node
-        if node.op_type != "DequantizeLinear" and node.output[0] not in tensors
-    ]
-    del graph.node[:], graph.initializer[:], graph.value_info[:], graph.input[1:]
-    graph.node.extend(nodes)
-    graph.initializer.extend(numpy_helper.from_array(v, name) for name, v in tensors.items())
+class Session:
+    """A compiled network serves one thread at a time, so each busy thread gets its own."""
 
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._idle: deque[Any] = deque()
 
-def open_session(model: onnx.ModelProto | Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Callers run one image a thread.
-    options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_mem_pattern = False  # It would keep a plan for every size of photo.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    source = model if isinstance(model, Path) else model.SerializeToString()
-    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+    def run(self, values: np.ndarray) -> tuple[np.ndarray, ...]:
+        try:
+            request = self._idle.pop()
+        except IndexError:
+            request = _core.compile_model(self._model, "CPU", SETTINGS).create_infer_request()
+        outputs = request.infer(values, share_inputs=True).to_tuple()
+        self._idle.append(request)
+        return outputs

@@ -1,17 +1,13 @@
-"""YuNet (Wu, Peng and Yu 2023), and the closer looks that make its landmarks dependable."""
+"""YuNet as a detector, with the closer looks that make its landmarks dependable."""
 
 from dataclasses import replace
 
 import numpy as np
-import onnx
 
 from patchface.vision.align import FACE_SIZE, TEMPLATE, fit_similarity, mirror, window
-from patchface.vision.colour import as_rgb
 from patchface.vision.faces import Detection, blend, overlapping
 from patchface.vision.picture import Picture
-from patchface.vision.runtime import dequantise, open_session
-
-STRIDES = (8, 16, 32)
+from patchface.vision.yunet_network import YuNetNetwork
 
 # Probabilities.
 HINT = 0.25  # perhaps a face that is too small to see at this scale
@@ -35,17 +31,11 @@ BOX_WIDTH = 82.8  # of a face on the template
 
 class YuNet:
     def __init__(self, weights: bytes) -> None:
-        model = onnx.load_from_string(weights)
-        dequantise(model.graph)
-        height, width = model.graph.input[0].type.tensor_type.shape.dim[2:]
-        height.dim_param, width.dim_param = "height", "width"
-        for output in model.graph.output:
-            output.type.tensor_type.ClearField("shape")
-        self._session = open_session(model)
+        self._network = YuNetNetwork(weights)
 
     def scan(self, pixels: np.ndarray, least: float = HINT) -> list[Detection]:
         """Possible faces of about 10 to 300 pixels, surest first, from one pass of the network."""
-        probability, centre, extent, landmarks = self._cells(pixels, least)
+        probability, centre, extent, landmarks = self._network(pixels, least)
         found = []
         for cells in overlapping(centre, extent):
             # Neighbouring cells see the same face, and their mean is steadier than the best one.
@@ -114,32 +104,6 @@ class YuNet:
                     seen = replace(seen, placement=flipped, landmarks=seen.points[MIRRORED_POINTS])
                 return seen.moved(placement)
         return None
-
-    def _cells(self, pixels: np.ndarray, least: float) -> list[np.ndarray]:
-        """Probability (n,), centre (n, 2), extent (n, 2) and landmarks (n, 10), surest first."""
-        height, width = pixels.shape[:2]
-        bgr = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
-        bgr[0, ::-1, :height, :width] = as_rgb(pixels).transpose(2, 0, 1)
-        outputs = self._session.run(None, {"input": bgr})
-        is_face, is_object, boxes, landmarks = (
-            np.concatenate(outputs[first : first + 3], axis=1)[0] for first in (0, 3, 6, 9)
-        )
-        probability = np.sqrt(is_face * is_object)[:, 0]
-        cells = np.flatnonzero(probability >= least)
-        cells = cells[np.argsort(-probability[cells], kind="stable")]
-
-        # The cells of the three grids follow each other, row by row.
-        starts = np.cumsum([0, outputs[0].size, outputs[1].size])
-        grid = starts.searchsorted(cells, side="right") - 1
-        stride = np.array(STRIDES)[grid, None]
-        row, column = np.divmod((cells - starts[grid])[:, None], bgr.shape[3] // stride)
-        origin = np.hstack([column, row] * 5)
-        return [
-            probability[cells],
-            (origin[:, :2] + boxes[cells, :2]) * stride,
-            np.exp(boxes[cells, 2:]) * stride,
-            (origin + landmarks[cells]) * stride + 0.5,
-        ]
 
 
 def _turned(face: Detection, degrees: float) -> Detection:

@@ -1,0 +1,116 @@
+"""Builds a chain of convolutions in int8, from float weights and the range of each channel."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from patchface.stored import stored
+from patchface.vision.runtime import openvino, ops
+
+Node = Any
+# A channel's usual range takes 7 of its 8 bits. CPUs without VNNI add products in pairs in 16
+# bits, which 8 would overflow. The last bit is room for unusual images.
+STEPS = 127
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Of the channels that enter each layer but the first, one layer after another.
+
+    Fitted by `python -m benchmarks.calibrate ranges`.
+    """
+
+    low: np.ndarray = stored("low")
+    high: np.ndarray = stored("high")
+
+
+class Graph:
+    """Takes one (1, height, width, 3) uint8 image. Without ranges, it computes in floats."""
+
+    def __init__(self, side: int | None, ranges: Ranges | None) -> None:
+        self._image = ops.parameter([1, side or -1, side or -1, 3], np.uint8)
+        self._ranges, self._channels = ranges, 0
+        self.pixels = ops.transpose(ops.convert(self._image, np.float32), [0, 3, 1, 2])
+        self.ranged: list[Node] = []
+
+    def model(self, *outputs: Node) -> Any:
+        return openvino.Model([ops.result(node) for node in outputs], [self._image])
+
+    def conv(self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int = 1) -> Node:
+        """The first layer, which takes colours, is too small to gain from int8."""
+        x, weights, bias = (
+            (x, floats(kernel), bias) if kernel.shape[1] == 3 else self._inputs(x, kernel, bias)
+        )
+        pads, convolve = [kernel.shape[2] // 2] * 2, ops.convolution
+        if _is_depthwise(kernel):
+            weights = ops.reshape(weights, [len(kernel), 1, *kernel.shape[1:]], False)
+            convolve = ops.group_convolution
+        return ops.add(convolve(x, weights, [stride] * 2, pads, pads, [1, 1]), by_channel(bias))
+
+    def dense(self, x: Node, kernel: np.ndarray, bias: np.ndarray) -> Node:
+        """`kernel` is (outputs, channels, height, width)."""
+        x, weights, bias = self._inputs(x, kernel, bias, flat=True)
+        flat = ops.reshape(channels_last(x), [1, -1], False)
+        return ops.add(ops.matmul(flat, weights, False, True), floats(bias[None]))
+
+    def _inputs(
+        self, x: Node, kernel: np.ndarray, bias: np.ndarray, flat: bool = False
+    ) -> tuple[Node, Node, np.ndarray]:
+        self.ranged.append(x)
+        if self._ranges:
+            x, kernel, bias = self._in_steps(self._ranges, x, kernel, bias)
+        if flat:  # in the order of the runtime's own memory
+            kernel = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
+        return x, _int8(kernel) if self._ranges else floats(kernel), bias
+
+    def _in_steps(
+        self, ranges: Ranges, x: Node, kernel: np.ndarray, bias: np.ndarray
+    ) -> tuple[Node, np.ndarray, np.ndarray]:
+        """`x` as whole numbers, with each channel's step and origin moved into the weights."""
+        first, self._channels = self._channels, self._channels + _depth(kernel)
+        low, high = ranges.low[first : self._channels], ranges.high[first : self._channels]
+        if _is_depthwise(kernel):  # It pads with zeros, so zero must stay zero.
+            step, least = np.maximum(-low, high) / STEPS, -128
+            low, kernel = least * step, kernel * step[:, None, None, None]
+        else:
+            step, least = (high - low) / STEPS, 0
+            low = np.rint(low / step) * step  # Many values lie at zero, so it is a step.
+            # Rounded first, or the origin would multiply each weight's rounding error.
+            kernel = np.multiply(*_rounded(kernel * step[:, None, None]))
+            bias = bias + kernel.sum(axis=(2, 3)) @ (low / step)
+        ends = by_channel(low), by_channel(low + 255 * step), floats(least), floats(least + 255)
+        return ops.fake_quantize(x, *ends, 256), kernel, bias
+
+
+def floats(values: np.ndarray | float) -> Node:
+    return ops.constant(np.array(values, np.float32, order="C"))
+
+
+def by_channel(values: np.ndarray) -> Node:
+    return floats(values.reshape(1, -1, 1, 1))
+
+
+def channels_last(x: Node) -> Node:
+    return ops.transpose(x, [0, 2, 3, 1])
+
+
+def _int8(kernel: np.ndarray) -> Node:
+    codes, step = _rounded(kernel)
+    return ops.multiply(
+        ops.convert(ops.constant(codes.astype(np.int8, order="C")), np.float32), floats(step)
+    )
+
+
+def _rounded(kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whole numbers, and each output channel's step."""
+    step = np.abs(kernel).max(axis=tuple(range(1, kernel.ndim)), keepdims=True).clip(1e-20) / 127
+    return np.rint(kernel / step), step
+
+
+def _is_depthwise(kernel: np.ndarray) -> bool:
+    return kernel.shape[1] == 1
+
+
+def _depth(kernel: np.ndarray) -> int:
+    return len(kernel) if _is_depthwise(kernel) else kernel.shape[1]

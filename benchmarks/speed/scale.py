@@ -1,14 +1,13 @@
-"""From a hundred people to ten thousand, nearly all generated, so no accuracy is given."""
+"""From a hundred people to a hundred thousand, nearly all generated, so no accuracy is given."""
 
 import subprocess
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import Bench, Measure, Row, limited, memory_mb, one_core, timed, turn_about
-from benchmarks.speed.crowd import crowd_of, in_new_process, real_people, sizes
+from benchmarks.speed.crowd import PHOTOS_EACH, crowd_of, in_new_process, real_people, sizes
 from benchmarks.speed.photos import identify_photo
 from benchmarks.speed.server import PATCHFACE, serving
 from patchface.models.artifact import load_model
@@ -52,20 +51,29 @@ def many_people(bench: Bench) -> list[Row]:
     private = in_new_process(_private_memory, bench.weights, large, files, newcomers)
     beside = f"Private memory, beside a mapped {large.stat().st_size / 1e6:,.0f} MB"
     return [
-        Row("Identify a photo, HTTP", *identify.values(), at_most=2),
-        Row("Enrol a photo, in process", *enrol.values(), at_most=2),
+        Row("Identify a photo, HTTP", *identify.values(), at_most=1.5),
+        Row("Enrol a photo, in process", *enrol.values(), at_most=1.5),
         limited(beside, Measure(f"{many:,} people", private), 1000, "MB"),
     ]
 
 
 def training_growth(bench: Bench) -> list[Row]:
-    rows = []
-    for pair in pairwise(sizes(bench)):
-        crowds = [crowd_of(bench, people) for people in reversed(pair)]
-        seconds = [Measure(f"{c.people:,} people", c.training_seconds) for c in crowds]
-        peaks = [Measure(f"{c.people:,} people", c.training_peak_mb) for c in crowds]
-        rows.append(Row("Train ensemble, embedding aside", *seconds, "s", at_most=15))
-        rows.append(Row("Its peak memory", *peaks, "MB", at_most=10))
+    large, smaller = (crowd_of(bench, people) for people in sizes(bench)[:0:-1])
+    seconds = [Measure(f"{c.people:,} people", c.training_seconds) for c in (large, smaller)]
+    peak = Measure(f"{large.people:,} people", large.training_peak_mb)
+    kilobytes = large.artifact.stat().st_size / 1e3
+    photo = Measure(f"{large.people:,} people", kilobytes / (large.people * PHOTOS_EACH))
+    rows = [
+        Row("Train ensemble and save it, embedding aside", *seconds, "s", at_most=12),
+        limited("Its peak memory, mapped pages included", peak, 4000, "MB"),
+        limited("Its file, for each photo", photo, 20, "kB"),
+    ]
+    if np.isfinite(large.erasing_seconds):
+        erasing = Measure("erase one", large.erasing_seconds)
+        training = Measure("train", large.training_seconds)
+        rows.append(
+            Row(f"A file without one of {large.people:,}", erasing, training, "s", at_most=0.05)
+        )
     return rows
 
 

@@ -7,10 +7,11 @@ number with a default is saved like the rest, so changing the default changes no
 import json
 from collections.abc import Mapping
 from dataclasses import MISSING, field, fields, is_dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -19,18 +20,21 @@ Part = TypeVar("Part")
 FITTED = Path(str(files("patchface"))) / "fitted"  # what `python -m benchmarks.calibrate` writes
 
 
-def stored(key: str, default: Any = MISSING) -> Any:
-    """A dataclass field that holds an array, a number, a tuple of numbers, or another part."""
-    return field(default=default, metadata={"key": key})
+def stored(key: str, default: Any = MISSING, *, halved: bool = False) -> Any:
+    """A dataclass field that holds an array, a number, a tuple of numbers, or another part.
+
+    A `halved` float32 array is saved as float16, if that loses nothing.
+    """
+    return field(default=default, metadata={"key": key, "halved": halved})
 
 
 def pack(part: Any, prefix: str = "") -> Arrays:
     arrays: Arrays = {}
-    for name, key in _keys(part, prefix).items():
+    for name, key, _, halved in _stored_fields(part.__class__):
         if is_dataclass(value := getattr(part, name)):
-            arrays |= pack(value, f"{key}.")
+            arrays |= pack(value, f"{prefix}{key}.")
         elif value is not None:
-            arrays[key] = np.atleast_1d(value)
+            arrays[prefix + key] = _halved(value) if halved else np.atleast_1d(value)
     return arrays
 
 
@@ -38,9 +42,11 @@ def unpack(
     kind: type[Part], arrays: Mapping[str, np.ndarray], prefix: str = "", **rest: Any
 ) -> Part:
     """`rest` gives the fields that are not stored."""
-    hints = get_type_hints(kind)
-    keys = _keys(kind, prefix).items()
-    return kind(**{name: _value(hints[name], arrays, key) for name, key in keys}, **rest)
+    values = {
+        name: _value(hint, arrays, prefix + key)
+        for name, key, hint, _ in _stored_fields(cast(type, kind))
+    }
+    return kind(**values, **rest)
 
 
 def read_fitted(kind: type[Part], name: str) -> Part:
@@ -61,17 +67,33 @@ def as_json(part: Any) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _keys(part: Any, prefix: str) -> dict[str, str]:
-    return {each.name: prefix + each.metadata["key"] for each in fields(part) if each.metadata}
+@cache
+def _stored_fields(kind: Any) -> list[tuple[str, str, Any, bool]]:
+    """Each one's name, key and type, and whether it may be halved."""
+    hints = get_type_hints(kind)
+    return [
+        (each.name, each.metadata["key"], hints[each.name], each.metadata["halved"])
+        for each in fields(kind)
+        if each.metadata
+    ]
+
+
+def _halved(array: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        half = array.astype(np.float16)
+    return half if np.array_equal(half, array) else array
 
 
 def _value(kind: Any, arrays: Mapping[str, np.ndarray], key: str) -> Any:
     if isinstance(kind, UnionType):
-        if not any(f"{name}.".startswith(f"{key}.") for name in arrays):
+        below = f"{key}."
+        if key not in arrays and not any(name.startswith(below) for name in arrays):
             return None
         (kind,) = set(get_args(kind)) - {NoneType}
     if isinstance(kind, type) and is_dataclass(kind):
         return unpack(kind, arrays, f"{key}.")
     if get_origin(kind) is tuple:
         return tuple(arrays[key].tolist())
-    return kind(arrays[key].item()) if kind in (bool, int, float) else arrays[key]
+    if kind in (bool, int, float):
+        return kind(arrays[key].item())
+    return arrays[key].astype(np.float32) if arrays[key].dtype == np.float16 else arrays[key]

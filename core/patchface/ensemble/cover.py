@@ -1,15 +1,17 @@
 """Judges a probe against the gallery's faces: which parts are covered, and is it a face at all."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
-from patchface.lre.patches import Layout
+from patchface.lre.patches import Layout, neighbourhoods
 from patchface.lre.space import GenericFace
 from patchface.stored import stored
 
 EDGE_GAIN = 10  # brings that cue to the range of the others; part of the model format
+OWN_SAY = 0.3  # of a patch on its being covered, beside its neighbourhood's; so is this
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class CleanPatches:
 
     mean: np.ndarray = stored("mean")  # (3, T, 1)
     deviation: np.ndarray = stored("deviation")  # (3, T, 1)
-    pooling: np.ndarray = stored("pooling")  # (T, T)
+    boxes: np.ndarray = stored("boxes")  # the layout's
     # In deviations from clean patches: where a patch is as likely covered as not, and surely so.
     covered_at: float = stored("covered_at", 1.2)
     surely_covered_at: float = stored("surely_covered_at", 1.4)
@@ -46,7 +48,8 @@ class CleanPatches:
         length = patches.shape[2]
         sums = patches @ np.ones(length, np.float32)
         structure = np.where(sums > 0, 1 - sums**2 / length, 0)
-        edges = (patches @ face.mean.swapaxes(1, 2))[:, :, 0] - sums * face.mean.mean(axis=2)
+        mean = face.origins
+        edges = (patches @ mean.swapaxes(1, 2))[:, :, 0] - sums * mean.mean(axis=2)
         strange = np.log(generic**2 / (total + 1e-7))
         return np.stack([strange, -EDGE_GAIN * edges, -np.log(np.maximum(structure, 1e-5))])
 
@@ -62,9 +65,13 @@ class CleanPatches:
         ]
         low, middle, high = np.concatenate(quantiles, axis=2)[:, :, groups]
         deviation = np.maximum((high - low) / 1.8, 0.1)
-        pooling = 0.3 * np.eye(count) + 0.7 * layout.neighbourhoods()
         mean = middle + deviation / 4
-        return cls(mean.astype("f4"), deviation.astype("f4"), pooling.astype("f4"))
+        return cls(mean.astype("f4"), deviation.astype("f4"), layout.boxes)
+
+    @cached_property
+    def pooling(self) -> np.ndarray:
+        """(T, T). It follows from the layout, so all models that have one layout share it."""
+        return _pooling(self.boxes.astype(np.float64).tobytes())
 
     def gfc(self, cues: np.ndarray) -> np.ndarray:
         """(T, n). Other light moves a face's edges too, so the GFC does not judge those."""
@@ -82,13 +89,19 @@ class CleanPatches:
         either = np.maximum(strange, unlike - self.unlike_allowed)
         covered = self._pooled(either, featureless) > self.surely_covered_at
         near = self.pooling @ covered.astype(np.float32)
-        most = np.maximum(self.near_cover, np.quantile(near, 1 - self.most_dropped, axis=0))
-        return near <= most
+        rank = int((1 - self.most_dropped) * (len(near) - 1))
+        return near <= np.maximum(self.near_cover, np.partition(near, rank, axis=0)[rank])
 
     def _pooled(self, deviations: np.ndarray, featureless: np.ndarray) -> np.ndarray:
         """Covers are larger than patches, so a patch's neighbours have a say."""
         flat = np.maximum(featureless - self.featureless_allowed, 0)
         return self.pooling @ np.clip(deviations + flat, *self.bounds)
+
+
+@lru_cache(maxsize=16)
+def _pooling(boxes: bytes) -> np.ndarray:
+    near = neighbourhoods(np.frombuffer(boxes).reshape(-1, 4))
+    return (OWN_SAY * np.eye(len(near)) + (1 - OWN_SAY) * near).astype(np.float32)
 
 
 @dataclass(frozen=True)

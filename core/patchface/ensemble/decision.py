@@ -26,6 +26,7 @@ class Findings:
     doubt: np.ndarray  # (n,)
     cohort: np.ndarray  # (n, P): the people who may show how a non-match scores
     embedding: np.ndarray | None = None  # (n, P) cosines, in the embedder's own deviations
+    patch_cohort: np.ndarray | None = None  # (n, P), if only these had their patches scored
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Decision:
 
     def match(self, found: Findings) -> tuple[np.ndarray, np.ndarray]:
         """The (n, P) match, and the embedding's (n,) share of it."""
-        match, share = self.patches.standing(found.patches, found), np.zeros(len(found.patches))
+        scored = found if found.patch_cohort is None else replace(found, cohort=found.patch_cohort)
+        match, share = self.patches.standing(found.patches, scored), np.zeros(len(found.patches))
         if self.fusion and found.embedding is not None:
             embedding = self.fusion.embedding.standing(found.embedding, found)
             match, share = self.fusion.match(match, embedding, found)

@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 
 from patchface.ensemble.framing import Framing
+from patchface.ensemble.index import Search
 from patchface.ensemble.views import Known, Spoils, embedded, read_views
 from patchface.lre.left_out import OwnSamples
 from patchface.lre.parallel import slices
 from patchface.lre.patches import unit
 from patchface.lre.roster import Roster
+from patchface.lre.rounding import to_half
 from patchface.models.outsiders import outsiders
 from patchface.models.people import Person
 from patchface.samples import Sample
@@ -71,7 +73,7 @@ class Embedding:
         return apart & ~self._hard(states)
 
     def cosines_of(
-        self, roster: Roster, faces: Sequence[Sample], states: States, shares: np.ndarray = ALONE
+        self, search: Search, faces: Sequence[Sample], states: States, shares: np.ndarray = ALONE
     ) -> np.ndarray:
         """(n, K). A second view of a turned head averages out some of its poor alignment.
 
@@ -84,37 +86,35 @@ class Embedding:
 
         aligned = self.framing.on_template(faces)
         vectors = embed(aligned)
-        cosines = self.cosines(roster, vectors, states)
+        cosines = self.cosines(search, vectors, states)
         doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
         if (again := doubtful & (states.turned > self.hard_from)).any():
             chosen = aligned[again.repeat(len(shares))]
             vectors[again] += embed(
                 np.stack([_mirrored(face, self.second_zoom) for face in chosen])
             )
-            cosines[again] = self.cosines(roster, vectors[again], states[again])
+            cosines[again] = self.cosines(search, vectors[again], states[again])
         return cosines
 
-    def cosines(self, roster: Roster, vectors: np.ndarray, states: States) -> np.ndarray:
+    def cosines(self, search: Search, vectors: np.ndarray, states: States) -> np.ndarray:
         """(n, K), of the network's vectors with the prototypes that are spoilt as each face is."""
         covered = states.covers.max(axis=1) > self.hard_from
         suiting = np.where(covered, 2 + states.covers.argmax(axis=1), states.soft > self.hard_from)
-        cosines = np.empty((len(vectors), len(roster)), np.float32)
-        for prototype in np.unique(suiting):
+        cosines = np.empty((len(vectors), len(search.roster)), np.float32)
+        for prototype in set(suiting.tolist()):
             calibration = self.calibration if prototype else self.calibration.for_clear_faces()
             alike = calibration.apply(vectors[suiting == prototype])
-            cosines[suiting == prototype] = roster.gather(
-                [alike @ block.facts["prototypes"][:, prototype].T for block in roster.blocks]
-            )
+            cosines[suiting == prototype] = search.cosines(alike, prototype)
         return cosines
 
-    def left_out_cosines(self, roster: Roster, own: OwnSamples, states: States) -> np.ndarray:
+    def left_out_cosines(self, search: Search, own: OwnSamples, states: States) -> np.ndarray:
         """As `cosines`, from the stored vectors. A sample meets its own person's other samples."""
         vectors, others = np.empty((2, len(own), self.calibration.axes.shape[1]), np.float32)
-        for block, which, places in roster.located(own.person):
-            views = block.facts["views"][places, : block.bases.shape[2]]
+        for block, which, places in search.roster.located(own.person):
+            views = block.facts["views"][places, : block.bases.shape[2]].astype(np.float32)
             vectors[which] = views[np.arange(len(which)), own.row[which]]
             others[which] = views.sum(axis=1) - vectors[which]
-        cosines = self.cosines(roster, vectors, states)
+        cosines = self.cosines(search, vectors, states)
         vectors, others = self.calibration.apply(vectors), self.calibration.apply(others)
         cosines[np.arange(len(own)), own.person] = np.vecdot(vectors, others)
         return cosines
@@ -123,8 +123,8 @@ class Embedding:
         """`views` keeps every vector under its image's digest, so that none is made twice."""
         images = self.spoils.images(faces, self.framing)
         digests, views = embedded(images, self.embedder, ChainMap(*known))
-        prototypes = self.prototypes(views, len(faces))
-        return {"prototypes": prototypes, "views": views, "digests": digests}
+        prototypes = self.prototypes(to_half(views), len(faces))
+        return {"prototypes": prototypes, "views": views.astype(np.float16), "digests": digests}
 
     def _hard(self, states: States) -> np.ndarray:
         return states.flaws.max(axis=1) > self.hard_from

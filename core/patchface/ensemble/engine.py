@@ -12,15 +12,18 @@ from patchface.ensemble.decision import Decision
 from patchface.ensemble.embedding import Embedding, known_views
 from patchface.ensemble.evidence import EVIDENCE
 from patchface.ensemble.framing import WHOLE, Framing
+from patchface.ensemble.index import INDEX_BEYOND, Index
 from patchface.ensemble.learning import learn, teachers
 from patchface.ensemble.likeness import state_facts
 from patchface.ensemble.params import EnsembleParams
 from patchface.ensemble.scoring import Comparison, Scorer
+from patchface.ensemble.shortlist import Shortlist
 from patchface.ensemble.views import Known
 from patchface.lre.enrolment import chance_of, enrol, kept_samples
 from patchface.lre.left_out import OwnSamples
 from patchface.lre.parallel import map_slices, one_blas_thread, slices, stage
-from patchface.lre.roster import BY_COORDINATE, BY_PERSON, Block, Roster
+from patchface.lre.roster import BY_PATCH, BY_PERSON, Block, Roster
+from patchface.lre.rounding import to_bytes, to_floats
 from patchface.lre.subspaces import subspace_bases
 from patchface.models.engine import Converted, Fitted, LeftOut, PatchTrust, Scores, Training
 from patchface.models.people import Person
@@ -49,9 +52,9 @@ class EnsembleEngine:
             decision = Decision.fitted(training.input, space, embedded=bool(embedding))
             if embedding:
                 decision = decision.with_caution(embedding.calibration.caution)
-            engine = cls(
-                params, Scorer(Roster.empty(), embedding, shared, EVIDENCE[space], decision)
-            )
+            shortlist = Shortlist.for_model(training.input, embedded=bool(embedding))
+            scorer = Scorer(Roster.empty(), embedding, shared, EVIDENCE[space], decision, shortlist)
+            engine = cls(params, scorer)
             kept = kept_samples(people, shared.gradients, params.samples_kept)
             build = partial(engine._block, known)
             roster, left_out = enrol(
@@ -71,7 +74,9 @@ class EnsembleEngine:
         return Fitted(engine, outcome, details, bool(embedding), decision.tail, taught_by)
 
     def score(self, probes: Sequence[Sample]) -> Scores:
-        return self._scores(len(probes), lambda part: self.scorer.compare(probes[part]))
+        return self._scores(
+            len(probes), lambda part: self.scorer.compare(probes[part], sparing=True)
+        )
 
     def score_pooled(self, faces: Sequence[Sample], shares: np.ndarray) -> Scores:
         """One row for faces of one person, whose (n,) `shares` sum to one."""
@@ -97,12 +102,13 @@ class EnsembleEngine:
         # A person who gains a photo is dropped and added again, with all the old ones.
         build = partial(self._block, self._known_except(keep))
         kept = kept_samples(added, self.scorer.shared.gradients, self.params.samples_kept)
-        return self._with(self.scorer.roster.edited(keep, enrol(kept.people, build)[0]))
+        new, index = enrol(kept.people, build)[0], self.scorer.index
+        return self._with(self.scorer.roster.edited(keep, new), index and index.edited(keep, new))
 
     def arrays(self) -> Arrays:
         scorer = self.scorer
         arrays = pack(scorer) | (pack(scorer.embedding, "embedding.") if scorer.embedding else {})
-        return arrays | scorer.roster.arrays(BY_PERSON if scorer.shortlists else BY_COORDINATE)
+        return arrays | scorer.roster.arrays(BY_PERSON if scorer.shortlists else BY_PATCH)
 
     @classmethod
     def restore(cls, arrays: Arrays, params: EnsembleParams, vision: Vision | None) -> Self:
@@ -110,33 +116,33 @@ class EnsembleEngine:
         if vision and vision.embedder:
             given = {"embedder": vision.embedder, "framing": scorer.shared.framing}
             scorer = replace(scorer, embedding=unpack(Embedding, arrays, "embedding.", **given))
-        return cls(params, scorer)
+        return cls(params, scorer)._with(scorer.roster)
 
     @classmethod
     def from_format1(
         cls, arrays: Arrays, params: EnsembleParams, input: InputKind, vision: Vision
     ) -> Converted:
         scorer = format1.converted(arrays, input, vision)
-        return Converted(cls(params, scorer), scorer.decision.tail)
+        return Converted(cls(params, scorer)._with(scorer.roster), scorer.decision.tail)
 
-    def _with(self, roster: Roster) -> Self:
-        return replace(self, scorer=replace(self.scorer, roster=roster))
+    def _with(self, roster: Roster, index: Index | None = None) -> Self:
+        large = self.scorer.embedding and len(roster) > INDEX_BEYOND
+        index = (index or Index.of(roster)) if large else None
+        return replace(self, scorer=replace(self.scorer, roster=roster, index=index))
 
     def _block(self, known: Known, people: Sequence[Person]) -> tuple[Block, np.ndarray]:
         """An enrolled patch that is covered is blanked, and so speaks for nobody."""
-        scorer, ridge = self.scorer, self.params.ridge
+        scorer, shared, ridge = self.scorer, self.scorer.shared, self.params.ridge
         faces = [face for person in people for face in person]
-        read = scorer.shared.read(faces)
+        read = shared.read(faces)
         shape = (len(read.points), len(people), len(people[0]), -1)
         whole = read.points.reshape(shape)
-        visible = whole * scorer.shared.enrolled_patches(read).reshape(shape)
+        visible = (whole * shared.enrolled_patches(read).reshape(shape))[shared.voting]
         bases, left_out = subspace_bases(visible, ridge)
-        facts = state_facts(read, len(people)) | {
-            "chance": chance_of(subspace_bases(whole, ridge)[0], scorer.shared.unrelated),
-            "sketch": scorer.shortlist.sketch(visible),
-        }
+        facts = state_facts(read, len(people)) | scorer.shortlist.facts(visible)
+        facts["chance"] = chance_of(subspace_bases(whole, ridge)[0], to_floats(shared.unrelated))
         facts |= scorer.embedding.facts(people, faces, known) if scorer.embedding else {}
-        return Block(bases, facts), left_out
+        return Block(to_bytes(bases), facts), left_out
 
     def _left_out(self, own: OwnSamples) -> LeftOut:
         scorer, compared = self.scorer, self.scorer.compare(own.faces, own)
@@ -148,7 +154,9 @@ class EnsembleEngine:
 
     def _known_except(self, people: np.ndarray) -> Known:
         roster, embedding = self.scorer.roster, self.scorer.embedding
-        return known_views(roster, np.delete(np.arange(len(roster)), people)) if embedding else {}
+        if not embedding or len(people) == len(roster):
+            return {}
+        return known_views(roster, np.delete(np.arange(len(roster)), people))
 
 
 def _embedding_for(people: People, training: Training) -> Embedding | None:

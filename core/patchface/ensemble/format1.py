@@ -20,6 +20,7 @@ from patchface.ensemble.scoring import Scorer
 from patchface.ensemble.shortlist import Shortlist
 from patchface.lre.format1 import encoder_of, generic_face_of, roster_of
 from patchface.lre.roster import Block, Roster
+from patchface.lre.rounding import to_bytes
 from patchface.samples import InputKind
 from patchface.stored import Arrays
 from patchface.vision import Vision
@@ -35,7 +36,7 @@ GRADIENTS = {
     "edge_saturation": 0.03,
     "selectivity": 0.45,
 }
-SHORTLIST = Shortlist(sketched=(8, 20))
+SKETCHED = (8, 20)
 # Plain choices: how alike photos of unknown origin are taken to be, and how many people are asked.
 UNKNOWN_SITTING = 0.5
 MOST_COMPARED = 64
@@ -46,14 +47,14 @@ def converted(old: Arrays, input: InputKind, vision: Vision) -> Scorer:
     framing = Framing(old.get("alignment", WHOLE))
     embedder = vision.embedder
     embedding = Embedding(embedder, framing, embedder.calibration()) if embedder else None
-    roster = roster_of(old)
-    roster = Roster([_block(block, embedding) for block in roster.blocks], roster.slots)
+    shared, roster = _shared(old, input, framing), roster_of(old)
+    shortlist = replace(Shortlist.for_model(input, bool(embedding)), sketched=SKETCHED)
+    blocks = [_block(block, embedding, shared.voting, shortlist) for block in roster.blocks]
+    roster = Roster(blocks, roster.slots)
     decision = Decision.fitted(input, space, embedded=bool(embedding))
     if embedding:
         decision = decision.with_caution(_shared_likeness(roster) / embedding.calibration.deviation)
-    return Scorer(
-        roster, embedding, _shared(old, input, framing), EVIDENCE[space], decision, SHORTLIST
-    )
+    return Scorer(roster, embedding, shared, EVIDENCE[space], decision, shortlist)
 
 
 def _shared(old: Arrays, input: InputKind, framing: Framing) -> Shared:
@@ -68,23 +69,29 @@ def _shared(old: Arrays, input: InputKind, framing: Framing) -> Shared:
         encoder,
         generic_face_of(old),
         (alpha / alpha.sum()).astype(np.float32),
-        old["unrelated"],
-        CleanPatches(old["clean.mean"], old["clean.deviation"], old["clean.pooling"]),
+        to_bytes(old["unrelated"]),
+        CleanPatches(old["clean.mean"], old["clean.deviation"], encoder.layout.boxes),
         framing,
         cover_classifier() if input == "photo" else None,
         order,
     )
 
 
-def _block(old: Block, embedding: Embedding | None) -> Block:
+def _block(
+    old: Block, embedding: Embedding | None, voting: np.ndarray, shortlist: Shortlist
+) -> Block:
     people, count = old.bases.shape[1:3]
     sitting = (0, 1) if count == 1 else (UNKNOWN_SITTING, 0)
-    facts = {key: old.facts[key] for key in ("chance", "sketch")} | {
+    facts = {
+        "chance": old.facts["chance"],
         "flaws": np.zeros((people, 5), np.float32),
         "thumbnail": np.zeros((people, CELLS**2), np.float32),
         "colourless": np.zeros((people, 1), np.float32),
         "sitting": np.full((people, 2), sitting, np.float32),
     }
+    if not shortlist.by_embedding:
+        sketch = old.facts["sketch"].reshape(people, len(old.bases), -1)[:, voting]
+        facts["sketch"] = to_bytes(sketch.reshape(people, -1))
     if embedding:
         # No blurred copies were made, so the bare photos stand in, under no digest.
         views, digests = old.facts["views"], old.facts["digests"]
@@ -92,7 +99,8 @@ def _block(old: Block, embedding: Embedding | None) -> Block:
         facts["views"] = np.hstack([views[:, :count], views[:, :spoilt], views[:, count:]])
         facts["digests"] = np.insert(digests, [count] * spoilt, 0, axis=1)
         facts["prototypes"] = np.stack([embedding.prototypes(own, count) for own in facts["views"]])
-    return Block(old.bases, facts)
+        facts["views"] = facts["views"].astype(np.float16)
+    return Block(to_bytes(old.bases[voting]), facts)
 
 
 def _shared_likeness(roster: Roster) -> float:

@@ -31,7 +31,10 @@ class Framing:
         return None if alignment is None else cls(alignment)
 
     def on_template(self, faces: Sequence[Sample]) -> np.ndarray:
-        return np.stack([warp_crop(face, self.alignment) for face in faces])
+        aligned = (FACE_SIZE, FACE_SIZE, 3) if np.array_equal(self.alignment, WHOLE) else None
+        return np.stack(
+            [face if face.shape == aligned else warp_crop(face, self.alignment) for face in faces]
+        )
 
     def reach(self, boxes: np.ndarray, ellipse: tuple[float, ...]) -> np.ndarray:
         """(T,): where each box's centre lies, from 0 in the ellipse's middle to 1 on its edge."""

@@ -63,7 +63,9 @@ class Gradients:
                     boxes.append(np.array([x, y, PATCH_CELLS, PATCH_CELLS]) / ((columns, rows) * 2))
                     index.append(grid[:, y : y + PATCH_CELLS, x : x + PATCH_CELLS].ravel())
                     scales.append(scale)
-        return Layout(np.array(boxes), np.array(index), np.array(scales))
+        return Layout(
+            np.array(boxes), np.array(index, np.min_scalar_type(offset)), np.array(scales)
+        )
 
     def _orientation_maps(self, grey: np.ndarray) -> np.ndarray:
         """(orientations, height, width). Gradients of the logarithm do not change with exposure."""

@@ -1,5 +1,6 @@
 """Learns the parts that all people share in the ensemble."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from patchface.ensemble.whitening import whitened_space
 from patchface.lre.encoder import Encoder
 from patchface.lre.features import working_size
 from patchface.lre.panel import MOST_PEOPLE, Panel, candidates
-from patchface.lre.patches import Layout
+from patchface.lre.patches import Layout, neighbourhoods
+from patchface.lre.rounding import to_bytes
 from patchface.lre.space import GenericFace, Projection
 from patchface.lre.weighting import Direct, learn_weights
 from patchface.models.calibration import ENOUGH_PEOPLE
@@ -42,7 +44,7 @@ def learn(
     rng = np.random.default_rng(params.seed)
     firsts = [people[person][0] for person in teachers(len(people), params)]
     gradients = Gradients(working_size(firsts, params.face_size))
-    layout = gradients.layout()
+    layout = _layout_of(gradients)
     if not params.learn:
         people = [samples[:2] for samples in people[:DRAFT_PEOPLE]]
     # Whitening would flatten the face of a person who had most of the samples.
@@ -80,7 +82,7 @@ def learn(
         encoder,
         generic,
         (alpha / alpha.sum()).astype(np.float32),
-        panel.unrelated(gradients, encoder, many, rng),
+        to_bytes(panel.unrelated(gradients, encoder, many, rng)),
         CleanPatches.measured(cues, layout, many and cues.shape[2] >= LEAST_FACES_BY_PLACE),
         framing,
         cover_classifier() if is_photo else None,
@@ -94,7 +96,13 @@ def on_face(alpha: np.ndarray, layout: Layout, framing: Framing) -> np.ndarray:
     return alpha * np.interp(framing.reach(layout.boxes, framing.face), FACE_EDGE, (1, 0))
 
 
+@lru_cache(maxsize=16)
+def _layout_of(gradients: Gradients) -> Layout:
+    """Hundreds of drafts may be in memory, and those of photos all have the same one."""
+    return gradients.layout()
+
+
 def _spread(learned: np.ndarray, layout: Layout) -> np.ndarray:
     """Eq. 19 picks a few patches, which one cover can hide. Their weight goes to their region."""
-    same_scale = layout.neighbourhoods() * (layout.scale[:, None] == layout.scale)
+    same_scale = neighbourhoods(layout.boxes) * (layout.scale[:, None] == layout.scale)
     return learned / learned.sum() @ (same_scale / same_scale.sum(axis=1, keepdims=True))

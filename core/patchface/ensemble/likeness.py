@@ -47,14 +47,14 @@ def state_facts(read: Reading, people: int) -> Arrays:
 
 def looks(roster: Roster, people: np.ndarray, read: Reading) -> np.ndarray:
     """(n, P): the mean correlation of each probe's thumbnail with each person's."""
-    return read.states.thumbnail @ roster.fact("thumbnail")[people].T
+    return read.states.thumbnail @ roster.fact("thumbnail", people).T
 
 
 def likeness(roster: Roster, people: np.ndarray, read: Reading, look: np.ndarray) -> np.ndarray:
     """(n, P, KINDS)."""
     flaws = read.states.flaws[:, None]
-    shared_flaws = np.minimum(flaws, roster.fact("flaws")[people])
-    sitting = roster.fact("sitting")[people]
+    shared_flaws = np.minimum(flaws, roster.fact("flaws", people))
+    sitting = roster.fact("sitting", people)
     look = np.maximum(look, 0)
     same_state = 1 - (flaws - shared_flaws).max(axis=2, keepdims=True).clip(max=1)
     alike = [
@@ -64,5 +64,5 @@ def likeness(roster: Roster, people: np.ndarray, read: Reading, look: np.ndarray
         np.broadcast_to(sitting, (*look.shape, 2)),
         look * (sitting @ [1, ONE_PHOTO]),
     ]
-    colourless = read.states.colourless[:, None, None] * roster.fact("colourless")[people]
+    colourless = read.states.colourless[:, None, None] * roster.fact("colourless", people)
     return np.dstack([shared_flaws, same_state * np.dstack(alike), colourless]).astype(np.float32)

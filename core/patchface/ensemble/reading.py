@@ -36,7 +36,7 @@ class Shared:
     encoder: Encoder = stored("encoder")
     generic: GenericFace = stored("generic")
     alpha: np.ndarray = stored("alpha")  # (T,), summing to one
-    unrelated: np.ndarray = stored("unrelated")  # (T, j, d): patches of nobody in particular
+    unrelated: np.ndarray = stored("unrelated")  # (T, j, d) bytes: patches of nobody in particular
     clean: CleanPatches = stored("clean")
     framing: Framing = stored("framing")
     # Photos are aligned, so a classifier tells their covers. A crop may be anything, even no face.
@@ -78,6 +78,11 @@ class Shared:
         """(T, n): which patches of enrolled faces may speak for their person."""
         signs = np.column_stack([read.states.covers.max(axis=1), read.covered])
         return read.clear | (signs < self.wearing_from).all(axis=1)
+
+    @cached_property
+    def voting(self) -> np.ndarray:
+        """The patches that have any weight. The rest only help to tell covers."""
+        return np.flatnonzero(self.alpha)
 
     @cached_property
     def _regions(self) -> np.ndarray:

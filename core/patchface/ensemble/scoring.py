@@ -8,6 +8,7 @@ import numpy as np
 from patchface.ensemble.decision import Decision, Findings
 from patchface.ensemble.embedding import ALONE, Embedding
 from patchface.ensemble.evidence import Evidence
+from patchface.ensemble.index import Index, Search
 from patchface.ensemble.likeness import likeness, looks
 from patchface.ensemble.pooling import pooled
 from patchface.ensemble.reading import Reading, Shared
@@ -33,6 +34,7 @@ class Scorer:
     evidence: Evidence = stored("evidence")
     decision: Decision = stored("decision")
     shortlist: Shortlist = stored("shortlist", Shortlist())
+    index: Index | None = None
 
     @property
     def shortlists(self) -> bool:
@@ -42,42 +44,100 @@ class Scorer:
     def batch_size(self) -> int:
         return 1 if self.shortlists else self.roster.batch_size
 
-    def compare(self, faces: Sequence[Sample], own: OwnSamples | None = None) -> Comparison:
-        """`own` says that the faces are the gallery's, and must each be scored without itself."""
-        return self._compared(faces, self.shared.read(faces), own, ALONE)
+    def compare(
+        self, faces: Sequence[Sample], own: OwnSamples | None = None, sparing: bool = False
+    ) -> Comparison:
+        """`own` says that the faces are the gallery's, and must each be scored without itself.
+
+        `sparing` scores few people's patches for a face that the embedding is sure of.
+        """
+        return self._compared(faces, self.shared.read(faces), own, ALONE, sparing)
 
     def compare_pooled(self, faces: Sequence[Sample], shares: np.ndarray) -> Comparison:
         """The faces as one probe. The reading that comes back is the first face's."""
         each, first = self.shared.read(faces), np.eye(len(faces), dtype=np.float32)[0]
-        compared = self._compared(faces, pooled(each, shares), None, shares)
+        compared = self._compared(faces, pooled(each, shares), None, shares, sparing=True)
         return replace(compared, read=pooled(each, first))
 
     def _compared(
-        self, faces: Sequence[Sample], read: Reading, own: OwnSamples | None, shares: np.ndarray
+        self,
+        faces: Sequence[Sample],
+        read: Reading,
+        own: OwnSamples | None,
+        shares: np.ndarray,
+        sparing: bool,
     ) -> Comparison:
-        roster, probes = self.roster, len(faces) // len(shares)
-        people, cohort = np.arange(len(roster)), np.ones((probes, len(roster)), bool)
+        roster, shortlist, probes = self.roster, self.shortlist, len(faces) // len(shares)
+        points, weights = read.points[self.shared.voting], read.weights[self.shared.voting]
         cosines = None
-        if self.shortlists:
+        if self.shortlists or shortlist.by_embedding:
             cosines = self._cosines(faces, read, np.ones(probes, bool), own, shares)
-            people, cohort = self.shortlist.of(roster, read, cosines, own.person if own else None)
-        squared, look = roster.residuals(read.points, people), looks(roster, people, read)
+        if self.shortlists:
+            members = shortlist.cohort_of(roster)
+            picked = shortlist.of(roster, points, weights, cosines)
+            people = np.unique(np.concatenate([members, picked, own.person if own else members]))
+            cohort = np.isin(people, members, kind="sort")[None]
+        else:
+            people, cohort = np.arange(len(roster)), np.ones((probes, len(roster)), bool)
+
+        look, patch_cohort = looks(roster, people, read), None
         if own:
-            places = own.leave_out(squared, people)
+            places = people == own.person[:, None]
             look[places] = (own.counts * look[places] - 1) / np.maximum(own.counts - 1, 1)
             cohort = cohort & ~places
+        if sparing and cosines is not None and shortlist.spares(len(people)):
+            evidence, patch_cohort = self._spared(
+                points, weights, people, cosines[:, people], cohort
+            )
+        else:
+            evidence = self._evidence(points, weights, people, own)
         found = Findings(
-            self.evidence.of(squared, roster.fact("chance")[people], read.weights),
+            evidence,
             likeness(roster, people, read, look),
             np.column_stack([read.states.flaws, read.covered]).astype(np.float32),
             read.doubt,
             cohort,
+            patch_cohort=patch_cohort,
         )
         if cosines is None:
             cosines = self._cosines(faces, read, self.decision.undecided(found), own, shares)
         if cosines is not None:
             found = replace(found, embedding=cosines[:, people])
         return Comparison(read, people, found)
+
+    def _evidence(
+        self,
+        points: np.ndarray,
+        weights: np.ndarray,
+        people: np.ndarray,
+        own: OwnSamples | None = None,
+    ) -> np.ndarray:
+        squared = self.roster.residuals(points, people)
+        if own:
+            own.leave_out(squared, people)
+        return self.evidence.of(squared, self.roster.fact("chance", people), weights)
+
+    def _spared(
+        self,
+        points: np.ndarray,
+        weights: np.ndarray,
+        people: np.ndarray,
+        cosines: np.ndarray,
+        cohort: np.ndarray,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The (n, P) evidence and its cohort. Whoever is not scored gets a stranger's usual."""
+        assert self.embedding
+        sure = cosines.max(axis=1) >= self.embedding.sure_from
+        evidence, scored_cohort = np.empty_like(cosines), cohort & ~sure[:, None]
+        if not sure.all():
+            evidence[~sure] = self._evidence(points[:, ~sure], weights[:, ~sure], people)
+        for row in np.flatnonzero(sure).tolist():
+            few, members = self.shortlist.when_sure(cosines[row], cohort[row])
+            one = slice(row, row + 1)
+            scored = self._evidence(points[:, one], weights[:, one], people[few])[0]
+            evidence[row] = np.sort(scored)[len(scored) // 2]
+            evidence[row, few], scored_cohort[row, members] = scored, True
+        return evidence, scored_cohort
 
     def _cosines(
         self,
@@ -90,12 +150,11 @@ class Scorer:
         """(n, K) in the embedder's deviations. Probes that are not wanted may be left at zero."""
         if not (self.embedding and wanted.any()):
             return None
+        search = Search(self.roster, self.index, self.shortlist.cohort_of(self.roster))
         if own:
-            cosines = self.embedding.left_out_cosines(self.roster, own, read.states)
+            cosines = self.embedding.left_out_cosines(search, own, read.states)
         else:
             cosines = np.zeros((len(wanted), len(self.roster)), np.float32)
             chosen = [faces[row] for row in np.flatnonzero(wanted.repeat(len(shares))).tolist()]
-            cosines[wanted] = self.embedding.cosines_of(
-                self.roster, chosen, read.states[wanted], shares
-            )
+            cosines[wanted] = self.embedding.cosines_of(search, chosen, read.states[wanted], shares)
         return cosines / self.embedding.calibration.deviation

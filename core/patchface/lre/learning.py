@@ -71,5 +71,6 @@ def _projection(panel: Panel, layout: Layout, params: LreParams) -> Projection |
             whitening(layout.select(part).cut(panel.features), mixing) if params.whiten else mixing
         )
 
-    parts = [vars(part).values() for part in map_slices(of_some, count, PATCHES_AT_ONCE) if part]
+    some = map_slices(of_some, count, PATCHES_AT_ONCE)
+    parts = [(part.mean, part.matrix, part.bias) for part in some if part]
     return Projection(*map(np.concatenate, zip(*parts, strict=True))) if parts else None

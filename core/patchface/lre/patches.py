@@ -26,13 +26,14 @@ class Layout:
         """(n, features) to (T, n, D), each patch of unit length unless it is blank."""
         return unit(np.take(features, self.index, axis=1).transpose(1, 0, 2))
 
-    def neighbourhoods(self) -> np.ndarray:
-        """(T, T) averages: row t weighs each patch by how much of it lies near patch t."""
-        centres = self.boxes[:, :2] + self.boxes[:, 2:] / 2
-        spread = self.boxes[:, None, 2:] ** 2 + self.boxes[None, :, 2:] ** 2
-        nearness = np.exp(-2 * ((centres[:, None] - centres) ** 2 / spread).sum(axis=2))
-        nearness = np.where(nearness > 1e-3, nearness, 0) / spread.sum(axis=2)
-        return (nearness / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
+
+def neighbourhoods(boxes: np.ndarray) -> np.ndarray:
+    """(T, T) averages: row t weighs each patch by how much of it lies near patch t."""
+    centres = boxes[:, :2] + boxes[:, 2:] / 2
+    spread = boxes[:, None, 2:] ** 2 + boxes[None, :, 2:] ** 2
+    nearness = np.exp(-2 * ((centres[:, None] - centres) ** 2 / spread).sum(axis=2))
+    nearness = np.where(nearness > 1e-3, nearness, 0) / spread.sum(axis=2)
+    return (nearness / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

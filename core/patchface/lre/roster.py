@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -22,7 +23,7 @@ BY_PERSON, BY_PATCH, BY_COORDINATE = (1, 0, 2, 3), (0, 1, 2, 3), (0, 3, 1, 2)
 class Block:
     """k people with M samples each."""
 
-    bases: np.ndarray  # (T, k, M, d)
+    bases: np.ndarray  # (T, k, M, d), as floats or as `rounding.to_bytes` gives them
     facts: Arrays  # whatever else a method keeps, by its key in the file: (k, ...) each
 
     def __len__(self) -> int:
@@ -61,7 +62,7 @@ class Roster:
 
     @cached_property
     def starts(self) -> np.ndarray:
-        return np.cumsum([0, *map(len, self.blocks)])
+        return np.cumsum([0, *(block.bases.shape[1] for block in self.blocks)])
 
     @cached_property
     def batch_size(self) -> int:
@@ -70,19 +71,26 @@ class Roster:
         everybody = len(self.blocks[0].bases) * len(self)
         return min(FLOATS_AT_ONCE // max(largest, everybody) + 1, 64)
 
-    def fact(self, key: str) -> np.ndarray:
-        """(K, ...): a fact whose shape is the same in every block."""
+    def fact(self, key: str, people: np.ndarray | None = None, *part: int) -> np.ndarray:
+        """(P, ...): a fact whose shape is the same in every block, of these people or everybody."""
+        if people is not None and len(self) > max(BLOCK_PEOPLE, len(people)):
+            return np.array(
+                [block.facts[key][place, *part] for block, place in self._places(people)]
+            )
         if key not in self._facts:
             self._facts[key] = np.concatenate([b.facts[key] for b in self.blocks])[self.slots]
-        return self._facts[key]
+        return self._facts[key][slice(None) if people is None else people, *part]
 
     def residuals(self, points: np.ndarray, people: np.ndarray | None = None) -> np.ndarray:
         """(T, n, P) squared residuals of (T, n, d) points against these people, or everybody."""
         if people is None or len(people) == len(self):
             return self.gather([residuals(block.bases, points) for block in self.blocks])
+        each = [block.bases[:, place] for block, place in self._places(people)]
+        counts = np.array([bases.shape[1] for bases in each])
         squared = np.empty((*points.shape[:2], len(people)), np.float32)
-        for block, which, places in self.located(people):
-            squared[:, :, which] = residuals(block.bases.take(places, axis=1), points)
+        for count in set(counts.tolist()):
+            which = np.flatnonzero(counts == count)
+            squared[:, :, which] = residuals(np.stack([each[k] for k in which], axis=1), points)
         return squared
 
     def arrays(self, axes: tuple[int, ...]) -> Arrays:
@@ -111,11 +119,10 @@ class Roster:
 
     def located(self, people: np.ndarray) -> Iterator[tuple[Block, np.ndarray, np.ndarray]]:
         """Each block that holds some of `people`, which of them, and their places in it."""
-        slots = self.slots[people]
-        owners = np.searchsorted(self.starts, slots, side="right") - 1
+        owners, places = self._owners(people)
         for owner in np.unique(owners):
             which = np.flatnonzero(owners == owner)
-            yield self.blocks[owner], which, slots[which] - self.starts[owner]
+            yield self.blocks[owner], which, places[which]
 
     def edited(self, keep: np.ndarray, added: Self) -> Self:
         slots = np.concatenate([self.slots[keep], added.slots + self.starts[-1]])
@@ -126,22 +133,34 @@ class Roster:
 
         A block joins only one that is no larger, so a person is copied a few times at most.
         """
-        person_at = np.full(self.starts[-1], -1)
-        person_at[self.slots] = np.arange(len(self))
+        alive = np.zeros(self.starts[-1], bool)
+        alive[self.slots] = True
+        living = np.add.reduceat(alive, self.starts[:-1], dtype=np.int32).tolist()
+        old_slots = np.arange(len(alive))
         piles: dict[int, list[tuple[Block, np.ndarray]]] = {}
-        for block, people in zip(self.blocks, np.split(person_at, self.starts[1:-1]), strict=False):
-            present = np.flatnonzero(people >= 0)
-            if not len(present):
+        bounds = pairwise(self.starts.tolist())
+        for block, (start, end), present in zip(self.blocks, bounds, living, strict=True):
+            if not present:
                 continue
-            if len(present) < (1 - waste) * len(block):
-                block, people = block.take(present), people[present]
+            held = old_slots[start:end]
+            if present < (1 - waste) * len(held):
+                block, held = block.take(np.flatnonzero(alive[start:end])), held[alive[start:end]]
             pile = piles.setdefault(block.bases.shape[2], [])
-            while pile and len(pile[-1][0]) <= min(len(block), BLOCK_PEOPLE - len(block)):
-                earlier, earlier_people = pile.pop()
-                block = Block.joined([earlier, block])
-                people = np.concatenate([earlier_people, people])
-            pile.append((block, people))
+            while pile and len(pile[-1][1]) <= min(len(held), BLOCK_PEOPLE - len(held)):
+                earlier, earlier_held = pile.pop()
+                block, held = Block.joined([earlier, block]), np.concatenate([earlier_held, held])
+            pile.append((block, held))
         kept = [entry for pile in piles.values() for entry in pile]
-        person_at = np.concatenate([np.empty(0, int), *(people for _, people in kept)])
-        slots = np.argsort(person_at, kind="stable")[len(person_at) - len(self) :]
-        return type(self)([block for block, _ in kept], slots)
+        order = np.concatenate([old_slots[:0], *(held for _, held in kept)])
+        new_slots = np.empty_like(old_slots)
+        new_slots[order] = old_slots[: len(order)]
+        return type(self)([block for block, _ in kept], new_slots[self.slots])
+
+    def _owners(self, people: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        slots = self.slots[people]
+        owners = np.searchsorted(self.starts, slots, side="right") - 1
+        return owners, slots - self.starts[owners]
+
+    def _places(self, people: np.ndarray) -> list[tuple[Block, int]]:
+        owners, places = (each.tolist() for each in self._owners(people))
+        return [(self.blocks[owner], place) for owner, place in zip(owners, places, strict=True)]

@@ -18,16 +18,20 @@ PATCHES_AT_ONCE = 32
 
 @dataclass(frozen=True)
 class Projection:
+    """With `runs`, so many patches in a row share each mean and matrix, which are held once."""
+
     mean: np.ndarray = stored("mean")  # (T, 1, D)
-    matrix: np.ndarray = stored("matrix")  # (T, D, d)
+    matrix: np.ndarray = stored("matrix", halved=True)  # (T, D, d)
     bias: np.ndarray = stored("bias")  # (T,), added to the last coordinate
+    runs: np.ndarray | None = stored("runs", None)
 
     def select(self, patches: np.ndarray | slice) -> Self:
-        return type(self)(self.mean[patches], self.matrix[patches], self.bias[patches])
+        mean, matrix = (_for_each(part, self.runs)[patches] for part in (self.mean, self.matrix))
+        return type(self)(mean, matrix, self.bias[patches])
 
     def apply(self, patches: np.ndarray) -> np.ndarray:
         """(T, n, D) to (T, n, d) unit vectors."""
-        points = unit((patches - self.mean) @ self.matrix)
+        points = unit(_times(patches - _for_each(self.mean, self.runs), self.matrix, self.runs))
         points[:, :, -1] += self.bias[:, None]
         # A blank patch is like nobody, and not even like another blank.
         return unit(points) * patches.any(axis=2, keepdims=True)
@@ -36,7 +40,13 @@ class Projection:
 @dataclass(frozen=True)
 class GenericFace:
     mean: np.ndarray = stored("mean")  # (T, 1, D)
-    axes: np.ndarray = stored("axes")  # (T, D, g), orthonormal
+    axes: np.ndarray = stored("axes", halved=True)  # (T, D, g), orthonormal
+    runs: np.ndarray | None = stored("runs", None)  # as in a Projection
+
+    @property
+    def origins(self) -> np.ndarray:
+        """(T, 1, D)."""
+        return _for_each(self.mean, self.runs)
 
     @classmethod
     def measured(cls, patches: np.ndarray, mean: np.ndarray, rank: int) -> Self:
@@ -47,8 +57,8 @@ class GenericFace:
 
     def residuals(self, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Eq. 31: (T, n) squared distances from the subspace, and then from its origin."""
-        centred = patches - self.mean
-        inside = centred @ self.axes
+        centred = patches - self.origins
+        inside = _times(centred, self.axes, self.runs)
         total = np.einsum("tnd,tnd->tn", centred, centred)
         return np.maximum(total - np.einsum("tng,tng->tn", inside, inside), 1e-7), total
 
@@ -71,9 +81,9 @@ def whitening(patches: np.ndarray, then: Projection | None) -> Projection:
     return with_bias(mean, matrix @ then.matrix if then else matrix)
 
 
-def with_bias(mean: np.ndarray, matrix: np.ndarray) -> Projection:
+def with_bias(mean: np.ndarray, matrix: np.ndarray, runs: np.ndarray | None = None) -> Projection:
     matrix[:, :, -1] = 0  # The bias takes the last coordinate.
-    return Projection(mean, matrix, np.full(len(matrix), BIAS, np.float32))
+    return Projection(mean, matrix, _for_each(np.full(len(matrix), BIAS, np.float32), runs), runs)
 
 
 def principal_axes(moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -85,3 +95,15 @@ def principal_axes(moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def second_moments(centred: np.ndarray) -> np.ndarray:
     return centred.transpose(0, 2, 1) @ centred / centred.shape[1]
+
+
+def _for_each(values: np.ndarray, runs: np.ndarray | None) -> np.ndarray:
+    return values if runs is None else values.repeat(runs, axis=0)
+
+
+def _times(patches: np.ndarray, matrices: np.ndarray, runs: np.ndarray | None) -> np.ndarray:
+    if runs is None:
+        return patches @ matrices
+    alike = zip(np.split(patches, runs.cumsum()[:-1]), matrices, strict=True)
+    rows = np.concatenate([run.reshape(-1, len(matrix)) @ matrix for run, matrix in alike])
+    return rows.reshape(*patches.shape[:2], -1)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from patchface.lre.rounding import products
+
 MIN_RESIDUAL = 1e-6
 
 
@@ -23,7 +25,10 @@ def subspace_bases(samples: np.ndarray, ridge: float) -> tuple[np.ndarray, np.nd
 def residuals(bases: np.ndarray, probes: np.ndarray) -> np.ndarray:
     """(T, n, K) squared residuals of (T, n, d) probes. A blank patch is 1 from everybody."""
     patches, people, rank, length = bases.shape
-    energy = probes @ bases.reshape(patches, -1, length).swapaxes(1, 2)
+    if bases.dtype == np.int8:
+        energy = products(bases, probes.swapaxes(1, 2)).swapaxes(1, 2)
+    else:
+        energy = probes @ bases.reshape(patches, -1, length).swapaxes(1, 2)
     np.square(energy, out=energy)
     # BLAS sums short rows several times faster than ndarray.sum does.
     explained = (energy.reshape(-1, rank) @ np.ones(rank, np.float32)).reshape(patches, -1, people)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import mmap
 import os
 import pickle
 import tempfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import joblib
 import numpy as np
@@ -24,6 +25,10 @@ from patchface.vision import Vision, open_vision
 from patchface.vision.networks import SFACE_ID
 
 FORMAT_VERSION = 2
+# Plain choices. Arrays of a few numbers go into the metadata, from where they load far sooner.
+FEW_NUMBERS = 16
+# A mapping holds a file descriptor, of which hundreds of small models would leave none.
+MAPPED_FROM_BYTES = 2**20
 # Each key of the metadata that is a field of the Model as it stands, and that field.
 PLAIN_FIELDS = {
     "method": "method",
@@ -40,6 +45,8 @@ PLAIN_FIELDS = {
 def save_model(model: Model, path: str | Path) -> None:
     """Write atomically, readable by the owner only."""
     path = Path(path)
+    arrays = {name: np.asarray(array, order="C") for name, array in model.engine.arrays().items()}
+    few = {name: arrays.pop(name) for name in list(arrays) if 0 < arrays[name].size <= FEW_NUMBERS}
     metadata = json.dumps(
         {key: getattr(model, name) for key, name in PLAIN_FIELDS.items()}
         | {
@@ -48,10 +55,10 @@ def save_model(model: Model, path: str | Path) -> None:
             "learned_from": model.learned_from,
             "tail": {"origin": model.tail.origin, "scale": model.tail.scale},
             "report": model.report.model_dump(mode="json"),
+            "numbers": {name: [array.dtype.str, array.tolist()] for name, array in few.items()},
         },
         ensure_ascii=False,
     )
-    arrays = {name: np.asarray(array, order="C") for name, array in model.engine.arrays().items()}
     content = {
         "patchface_format": FORMAT_VERSION,
         "checksum": _checksum(metadata, arrays),
@@ -106,13 +113,16 @@ def _read(path: Path) -> tuple[int, dict[str, Any], Arrays]:
         raise ArtifactError("model_unreadable", f"Cannot open {path}: {error.strerror}.") from error
     try:
         with file:
-            content = _ArraysOnlyUnpickler(str(path), file, False, mmap_mode="r").load()
+            content = _ArraysOnlyUnpickler(path, file).load()
         version = int(content["patchface_format"])
         if version <= FORMAT_VERSION:
             arrays = {name: np.asarray(array) for name, array in content["arrays"].items()}
             if content["checksum"] != _checksum(content["metadata"], arrays):
                 raise ValueError("checksum mismatch")
-            return version, json.loads(content["metadata"]), arrays
+            metadata = json.loads(content["metadata"])
+            for name, (kind, values) in metadata.get("numbers", {}).items():
+                arrays[name] = np.array(values, _numeric(np.dtype(kind)))
+            return version, metadata, arrays
     except Exception as error:  # Unpickling stray bytes can raise nearly anything.
         raise _unreadable(path) from error
     raise ArtifactError(
@@ -137,15 +147,32 @@ def _checksum(metadata: str, arrays: dict[str, np.ndarray]) -> int:
     return checksum
 
 
+def _numeric(kind: np.dtype) -> np.dtype:
+    # joblib keeps an array of objects as a second pickle inside the first.
+    if kind.kind not in "biuf":
+        raise pickle.UnpicklingError("only numeric arrays are admitted")
+    return kind
+
+
 class _NumericArrayWrapper(NumpyArrayWrapper):
-    def read(self, unpickler: NumpyUnpickler, ensure_native_byte_order: bool) -> np.ndarray:
-        # joblib keeps an array of objects as a second pickle inside the first.
-        if self.dtype.kind not in "biuf":
-            raise pickle.UnpicklingError("only numeric arrays are admitted")
-        return self.read_mmap(unpickler)
+    def read(self, unpickler: _ArraysOnlyUnpickler, ensure_native_byte_order: bool) -> np.ndarray:
+        """A view of the one mapping, where joblib would map the file again for each array."""
+        file = unpickler.file_handle
+        if self.safe_get_numpy_array_alignment_bytes():
+            file.seek(file.read(1)[0], os.SEEK_CUR)
+        kind = _numeric(self.dtype)
+        array = np.ndarray(self.shape, kind, unpickler.whole, file.tell(), order=self.order)
+        file.seek(array.nbytes, os.SEEK_CUR)
+        return array
 
 
 class _ArraysOnlyUnpickler(NumpyUnpickler):
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        large = os.fstat(file.fileno()).st_size >= MAPPED_FROM_BYTES
+        self.whole = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if large else file.read()
+        file.seek(0)
+        super().__init__(str(path), file, False)
+
     def find_class(self, module: str, name: str) -> Any:
         admitted = {
             ("joblib.numpy_pickle", "NumpyArrayWrapper"): _NumericArrayWrapper,

@@ -1,3 +1,4 @@
+import gc
 import pickle
 from dataclasses import replace
 from pathlib import Path
@@ -92,6 +93,17 @@ def test_a_newer_format_asks_for_an_upgrade(saved):
     joblib.dump(joblib.load(saved) | {"patchface_format": FORMAT_VERSION + 1}, saved)
     with pytest.raises(ArtifactError, match="Upgrade"):
         load_model(saved)
+
+
+def test_a_large_file_is_mapped_once_and_a_small_one_holds_no_descriptor(saved, tmp_path):
+    save_model(train(generated_gallery(9, 2)), tmp_path / "large")
+    held, counts = [], [len(list(Path("/dev/fd").iterdir()))]
+    for path in (saved, tmp_path / "large"):
+        gc.collect()
+        counts[-1] = len(list(Path("/dev/fd").iterdir()))
+        held.append(load_model(path))
+        counts.append(len(list(Path("/dev/fd").iterdir())))
+    assert np.diff(counts).tolist() == [0, 1]
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -1,4 +1,4 @@
-"""`python -m benchmarks speed` and `python -m benchmarks accuracy`."""
+"""`python -m benchmarks accuracy`, `speed` and `tour`."""
 
 import json
 import os
@@ -93,6 +93,25 @@ def speed(
     print(f"\n{machine}")
     if failed:
         sys.exit(f"These cases failed: {', '.join(failed)}.")
+
+
+@app.command()
+def tour(
+    data: Data, weights: Weights = None, cache: Cache = CACHE, out: Out = None, tiny: Tiny = False
+) -> None:
+    """Times every route and command, on small and on large inputs, with all cores."""
+    from benchmarks.tour import inputs, tour
+
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny)
+        small, large = tour(bench)
+    _write(out, {"machine": _machine(), "tiny": tiny, "small": small, "large": large})
+    rows = [
+        [name, *(f"{times[name]:,.1f}" if name in times else "" for times in (small, large))]
+        for name in sorted(small, key=lambda name: -(small | large)[name])
+    ]
+    print(markdown(["Route or command", "Small, in ms", "Large, in ms"], rows))
+    print(f"\nSmall: {inputs.SMALL}.\nLarge: {inputs.LARGE}.\n{_machine()}")
 
 
 def _weights(folder: Path | None) -> Path:

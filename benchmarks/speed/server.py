@@ -27,7 +27,7 @@ class Connection:
     """Kept alive, and for one thread. `http.client` would add a quarter of a millisecond."""
 
     def __init__(self, port: int) -> None:
-        self._port = port
+        self._port, self.key = port, ""
         self._socket: socket.socket | None = None
 
     def close(self) -> None:
@@ -40,11 +40,7 @@ class Connection:
         return json.loads(self.send(method, path, content) or "{}")
 
     def upload(self, path: str, images: Sequence[bytes], part: str = "image") -> bytes:
-        disposition = f'Content-Disposition: form-data; name="{part}"; filename="a"'
-        head = f"--{BOUNDARY}\r\n{disposition}\r\n\r\n"
-        parts = [piece for image in images for piece in (head.encode(), image, b"\r\n")]
-        body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
-        return self.send("POST", path, body, f"multipart/form-data; boundary={BOUNDARY}")
+        return self.send("POST", path, *form_of([(part, image) for image in images]))
 
     def identify(self, image: bytes, patches: bool = True) -> Callable[[], str | None]:
         """The whole request. The answer is parsed when the result is called."""
@@ -53,7 +49,7 @@ class Connection:
 
     def send(self, method: str, path: str, body: bytes = b"", kind: str = JSON) -> bytes:
         head = (
-            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n"
+            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: {self.key}\r\n"
             f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         answer = _Answer()
@@ -78,6 +74,14 @@ class _Answer:
 
     def on_message_complete(self) -> None:
         self.complete = True
+
+
+def form_of(files: Sequence[tuple[str, bytes]]) -> tuple[bytes, str]:
+    """The body and its type, from each part's name and file."""
+    head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="%s"; filename="a"\r\n\r\n'
+    pieces = [piece for name, file in files for piece in ((head % name).encode(), file, b"\r\n")]
+    body = b"".join([*pieces, f"--{BOUNDARY}--\r\n".encode()])
+    return body, f"multipart/form-data; boundary={BOUNDARY}"
 
 
 def best_candidate(answer: dict) -> str | None:

@@ -37,7 +37,7 @@ def fit_yunet_ranges(weights: bytes, photos: Sequence[np.ndarray]) -> Ranges:
 def _ranges(
     build: Callable[[Graph, Published], Node], weights: bytes, images: Iterable[np.ndarray]
 ) -> Ranges:
-    graph = Graph(None, None)
+    graph = Graph((1, -1, -1), None)
     build(graph, Published(weights))
     session = Session(graph.model(*graph.ranged))
     ends = [

@@ -26,10 +26,10 @@ class Ranges:
 
 
 class Graph:
-    """Takes one (1, height, width, 3) uint8 image. Without ranges, it computes in floats."""
+    """Takes (n, height, width, 3) uint8 RGB, with -1 for any. Without ranges, it uses floats."""
 
-    def __init__(self, side: int | None, ranges: Ranges | None) -> None:
-        self._image = ops.parameter([1, side or -1, side or -1, 3], np.uint8)
+    def __init__(self, shape: tuple[int, int, int], ranges: Ranges | None) -> None:
+        self._image = ops.parameter([*shape, 3], np.uint8)
         self._ranges, self._channels = ranges, 0
         self.pixels = ops.transpose(ops.convert(self._image, np.float32), [0, 3, 1, 2])
         self.ranged: list[Node] = []
@@ -37,11 +37,19 @@ class Graph:
     def model(self, *outputs: Node) -> Any:
         return openvino.Model([ops.result(node) for node in outputs], [self._image])
 
-    def conv(self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int = 1) -> Node:
-        """The first layer, which takes colours, is too small to gain from int8."""
-        x, weights, bias = (
-            (x, floats(kernel), bias) if kernel.shape[1] == 3 else self._inputs(x, kernel, bias)
-        )
+    def first_conv(self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int) -> Node:
+        """In floats: three colours are too few for int8's instructions."""
+        pads = [kernel.shape[2] // 2] * 2
+        x = ops.convolution(x, floats(kernel), [stride] * 2, pads, pads, [1, 1])
+        return ops.add(x, by_channel(bias))
+
+    def conv(
+        self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int = 1, pool: int = 1
+    ) -> Node:
+        """A max-pooling comes before it, but after the rounding, where it has less to read."""
+        x, weights, bias = self._inputs(x, kernel, bias)
+        if pool > 1:
+            x = ops.max_pool(x, [pool] * 2, [1, 1], [0, 0], [0, 0], [pool] * 2).output(0)
         pads, convolve = [kernel.shape[2] // 2] * 2, ops.convolution
         if _is_depthwise(kernel):
             weights = ops.reshape(weights, [len(kernel), 1, *kernel.shape[1:]], False)

@@ -16,7 +16,7 @@ from patchface.vision.decode import DEFAULT_LIMITS, ImageLimits, decode_image, e
 from patchface.vision.embedder import Embedder
 from patchface.vision.enrolment import choose_face
 from patchface.vision.faces import Box, Detection, Face, FaceChoice, StoredFace
-from patchface.vision.picture import Picture, open_picture
+from patchface.vision.picture import DecodedPicture, Picture, open_picture
 from patchface.vision.quality import quality_of
 from patchface.vision.search import Detector, find_faces
 from patchface.vision.weights import HOW_TO_GET
@@ -64,7 +64,9 @@ class Vision:
     def warm(self) -> None:
         """Load everything now. A damaged or unsuitable file raises a PatchfaceError."""
         blank = np.zeros((FACE_SIZE, FACE_SIZE, 3), np.uint8)
-        self.finder.detector().scan(blank)
+        detector = self.finder.detector()
+        detector.scan(blank)
+        detector.confirm(DecodedPicture(blank), _filling(FACE_SIZE))
         if self.embedder:
             self.embedder.network()(blank[None])
             self.embedder.calibration()
@@ -129,8 +131,7 @@ class Vision:
             return decode_image(stored.data)
         picture = Picture(stored.data, DEFAULT_LIMITS)
         if stored.detector != self.detector_name:
-            centre, extent = np.divide(picture.size, 2), np.full(2, float(FACE_SIZE))
-            as_stored = Detection(centre, extent, np.column_stack([np.eye(2), [MARGIN] * 2]), 1.0)
+            as_stored = _filling(FACE_SIZE + 2 * MARGIN)
             if face := self.finder.detector().confirm(picture, as_stored):
                 return _cut(picture, face)[0].sample
         return _without_margin(picture.level(1))
@@ -169,6 +170,12 @@ def _cut(picture: Picture, face: Detection) -> tuple[Face, np.ndarray]:
     sample, transform = _without_margin(pixels), placement * [FACE_SIZE, FACE_SIZE, 1]
     found = Face(sample, box, transform, face.probability, picture.size, quality, face.points)
     return found, pixels
+
+
+def _filling(side: int) -> Detection:
+    """An aligned face in the middle of a square."""
+    placement = np.column_stack([np.eye(2), [(side - FACE_SIZE) / 2] * 2])
+    return Detection(np.full(2, side / 2), np.full(2, float(FACE_SIZE)), placement, 1.0)
 
 
 def _without_margin(pixels: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ LAST_SIDE = 7
 
 class SFace:
     def __init__(self, weights: bytes) -> None:
-        graph = Graph(FACE_SIZE, read_fitted(Ranges, "ranges-sface"))
+        graph = Graph((1, FACE_SIZE, FACE_SIZE), read_fitted(Ranges, "ranges-sface"))
         self._session = Session(graph.model(build_sface(graph, Published(weights))))
 
     def __call__(self, faces: np.ndarray) -> np.ndarray:
@@ -34,7 +34,8 @@ def build_sface(graph: Graph, file: Published) -> Node:
         file.nodes("Conv"), norms, file.nodes("PRelu"), strict=True
     ):
         kernel = file.weights(conv)[0] * gain[:, None, None, None]
-        x = graph.conv(x, kernel, bias, attribute(conv, "strides")[0])
+        layer = graph.first_conv if kernel.shape[1] == 3 else graph.conv
+        x = layer(x, kernel, bias, attribute(conv, "strides")[0])
         x = ops.prelu(x, by_channel(file.weights(prelu)[0]))
 
     matrix, bias = file.weights(*file.nodes("Gemm"))

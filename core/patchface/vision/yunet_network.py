@@ -1,9 +1,11 @@
 """The network of YuNet (Wu, Peng and Yu 2023): from pixels to the cells that may see a face."""
 
-from bisect import bisect
+import math
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from patchface.stored import read_fitted
@@ -12,11 +14,12 @@ from patchface.vision.graph import Graph, Node, Ranges, channels_last, floats
 from patchface.vision.published import Published
 from patchface.vision.runtime import Session, ops
 
-STRIDES = np.array([8, 16, 32])
+STRIDES = (8, 16, 32)
 HEAD_LAYERS = 24  # two for each grid, of each of: class, box, object and landmarks
-# A change of size costs the runtime a millisecond, so the close looks, the small images and the
-# large ones each have a session. These are the areas between them.
-AREAS = (129**2, 400**2)
+LOOK_SIZE = 128
+# A change of size costs the runtime a millisecond, and a large photo is scanned at two. So images
+# above and below this area each have a session.
+SMALL_AREA = 300**2
 
 
 class Cells(NamedTuple):
@@ -30,59 +33,69 @@ class Cells(NamedTuple):
 
 class YuNetNetwork:
     def __init__(self, weights: bytes) -> None:
-        graph = Graph(None, read_fitted(Ranges, "ranges-yunet"))
-        model = graph.model(build_yunet(graph, Published(weights)))
-        self._sessions = [Session(model) for _ in range(len(AREAS) + 1)]
-
-    def __call__(self, pixels: np.ndarray, least: float) -> Cells:
-        image = padded(pixels)
-        height, width = image.shape[1:3]
-        values = self._sessions[bisect(AREAS, height * width)].run(image)[0]
-        # The probability is the geometric mean of two sigmoids, so the first rules most cells out.
-        cells = np.flatnonzero(values[:, 0] >= np.log(least**2 / (1 - least**2)))
-        probability = np.sqrt((0.5 + 0.5 * np.tanh(values[cells][:, [0, 5]] / 2)).prod(axis=1))
-        order = np.argsort(-probability, kind="stable")[: np.count_nonzero(probability >= least)]
-        cells = cells[order]
-
-        # The cells of the three grids follow each other, row by row.
-        sizes = height * width // STRIDES**2
-        starts = sizes.cumsum() - sizes
-        grid = starts.searchsorted(cells, side="right") - 1
-        stride, found = STRIDES[grid, None], values[cells]
-        row, column = np.divmod((cells - starts[grid])[:, None], width // stride)
-        origin = np.hstack([column, row] * 5)
-        return Cells(
-            probability[order],
-            (origin[:, :2] + found[:, 1:3]) * stride,
-            np.exp(found[:, 3:5]) * stride,
-            (origin + found[:, 6:]) * stride + 0.5,
+        file, ranges = Published(weights), read_fitted(Ranges, "ranges-yunet")
+        pair, any_size = (
+            graph.model(build_yunet(graph, file))
+            for graph in (Graph((2, LOOK_SIZE, LOOK_SIZE), ranges), Graph((1, -1, -1), ranges))
         )
+        self._pair, self._small, self._large = Session(pair), Session(any_size), Session(any_size)
+
+    def scan(self, pixels: np.ndarray, least: float) -> Cells:
+        image = padded(pixels)
+        _, height, width, _ = image.shape
+        session = self._small if height * width <= SMALL_AREA else self._large
+        return _cells(session.run(image)[0][0], height, width, least)
+
+    def look(self, first: np.ndarray, second: np.ndarray, least: float) -> list[Cells]:
+        """Two squares of LOOK_SIZE, in one pass."""
+        (values,) = self._pair.run(np.stack([as_rgb(first), as_rgb(second)]))
+        return [_cells(each, LOOK_SIZE, LOOK_SIZE, least) for each in values]
 
 
 def padded(pixels: np.ndarray) -> np.ndarray:
     """(1, height, width, 3), with sides that the coarsest grid divides."""
-    height, width = pixels.shape[:2]
-    image = np.zeros((1, height + -height % 32, width + -width % 32, 3), np.uint8)
-    image[0, :height, :width] = as_rgb(pixels)
-    return image
+    below, beside = (-side % STRIDES[-1] for side in pixels.shape[:2])
+    return cv2.copyMakeBorder(as_rgb(pixels), 0, below, 0, beside, cv2.BORDER_CONSTANT)[None]
+
+
+def _cells(values: np.ndarray, height: int, width: int, least: float) -> Cells:
+    # The probability is the geometric mean of two sigmoids, so one of them rules most cells out.
+    cells = np.flatnonzero(values[:, 5] >= math.log(least**2 / (1 - least**2)))
+    probability = np.sqrt((0.5 + 0.5 * np.tanh(values[cells, :6:5] / 2)).prod(axis=1))
+    order = np.argsort(-probability, kind="stable")[: np.count_nonzero(probability >= least)]
+    found, grid = values[cells[order]], _grid(height, width)[cells[order]]
+    origin, stride = grid[:, None, :2], grid[:, 2:]
+    return Cells(
+        probability[order],
+        (origin[:, 0] + found[:, 1:3]) * stride,
+        np.exp(found[:, 3:5]) * stride,
+        (origin + found[:, 6:].reshape(-1, 5, 2)).reshape(-1, 10) * stride + 0.5,
+    )
+
+
+@lru_cache(16)
+def _grid(height: int, width: int) -> np.ndarray:
+    """Each cell's column, row and stride. The three grids follow each other, row by row."""
+    grids = (np.broadcast_arrays(*np.ogrid[: height // s, : width // s][::-1], s) for s in STRIDES)
+    return np.concatenate([np.dstack(grid).reshape(-1, 3) for grid in grids])
 
 
 def build_yunet(graph: Graph, file: Published) -> Node:
-    """(cells, 16). The file's four heads are joined into one, and it takes RGB rather than BGR."""
+    """(n, cells, 16). The file's four heads become one, and it takes RGB rather than BGR."""
     (kernel, bias), *layers = map(file.weights, file.nodes("Conv"))
     body, heads = iter(layers[:-HEAD_LAYERS]), layers[-HEAD_LAYERS:]
 
-    def units(x: Node, count: int) -> Node:
+    def units(x: Node, count: int, pool: int = 1) -> Node:
         for _ in range(count):
-            for kernel, bias in islice(body, 2):
-                x = graph.conv(x, kernel, bias)
-            x = ops.relu(x)
+            (mixing, mixing_bias), (spatial, spatial_bias) = islice(body, 2)
+            x, pool = graph.conv(x, mixing, mixing_bias, pool=pool), 1
+            x = ops.relu(graph.conv(x, spatial, spatial_bias))
         return x
 
-    x = units(ops.relu(graph.conv(graph.pixels, kernel[:, ::-1], bias, 2)), 1)
-    fine = units(_halved(units(_halved(x), 4)), 2)
-    middle = units(_halved(fine), 2)
-    coarse = units(_halved(middle), 3)
+    x = units(ops.relu(graph.first_conv(graph.pixels, kernel[:, ::-1], bias, 2)), 1)
+    fine = units(units(x, 4, pool=2), 2, pool=2)
+    middle = units(fine, 2, pool=2)
+    coarse = units(middle, 3, pool=2)
     middle = units(ops.add(middle, _doubled(coarse)), 1)
     fine = units(ops.add(fine, _doubled(middle)), 1)
 
@@ -91,12 +104,8 @@ def build_yunet(graph: Graph, file: Published) -> Node:
         for layer in (2 * grid, 2 * grid + 1):
             kernels, biases = zip(*heads[layer :: 2 * len(STRIDES)], strict=True)
             x = graph.conv(x, np.concatenate(kernels), np.concatenate(biases))
-        grids.append(ops.reshape(channels_last(x), [-1, 16], False))
-    return ops.concat(grids, 0)
-
-
-def _halved(x: Node) -> Node:
-    return ops.max_pool(x, [2, 2], [1, 1], [0, 0], [0, 0], [2, 2]).output(0)
+        grids.append(ops.reshape(channels_last(x), [0, -1, 16], True))
+    return ops.concat(grids, 1)
 
 
 def _doubled(x: Node) -> Node:

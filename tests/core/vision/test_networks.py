@@ -40,7 +40,7 @@ def published_vector(weights):
 
 
 def test_sface_is_rebuilt_as_the_published_function(vision, weights, orl, published_vector):
-    graph = Graph(112, None)
+    graph = Graph((1, 112, 112), None)
     in_floats = Session(graph.model(build_sface(graph, Published(SFACE.read(weights)))))
     real = vision.read_probe(encoded(photo_of(orl_face(orl, 1))), "photo")[0].sample
     noise = np.random.default_rng(0).integers(0, 256, real.shape, np.uint8)
@@ -53,9 +53,9 @@ def test_sface_is_rebuilt_as_the_published_function(vision, weights, orl, publis
 def test_yunet_is_rebuilt_as_the_published_function(weights, orl):
     photo = photo_of(orl_face(orl, 1))
     opencv = cv2.FaceDetectorYN.create(str(weights / YUNET.name), "", photo.shape[1::-1], 0.6)
-    graph = Graph(None, None)
+    graph = Graph((1, -1, -1), None)
     in_floats = Session(graph.model(build_yunet(graph, Published(YUNET.read(weights)))))
-    odds = in_floats.run(padded(photo))[0][:, [0, 5]]
+    odds = in_floats.run(padded(photo))[0][0, :, :6:5]
     expected = opencv.detect(photo[..., ::-1].copy())[1][0, -1]
     assert np.sqrt(expit(odds).prod(axis=1)).max() == pytest.approx(expected, abs=1e-3)
 

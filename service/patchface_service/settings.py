@@ -37,6 +37,7 @@ class Settings(BaseSettings):
 
     auto_train: bool = True
     auto_train_delay: NonNegativeFloat = 5  # seconds without a change
+    erasure_rest: NonNegativeFloat = 4  # after a job for erasure, in times as long as it took
     keep_models: PositiveInt = 5
     training_niceness: int = Field(default=10, ge=0, le=19)
     threads: PositiveInt = Field(default_factory=usable_cores)

@@ -31,7 +31,7 @@ def run(http, job, meanwhile=lambda: None):
 def due(http, **settings):
     """The job that starts by itself, if any."""
     service = http.app.state.service
-    settings = {"auto_train": True, "auto_train_delay": 0} | settings
+    settings = {"auto_train": True, "auto_train_delay": 0, "erasure_rest": 0} | settings
     schedule(service.database, service.settings.model_copy(update=settings), service.weights.vision)
     return next((job for job in ok(http.get("/jobs"))["jobs"] if job["status"] == "queued"), None)
 

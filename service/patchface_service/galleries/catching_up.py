@@ -1,7 +1,6 @@
 """Brings a served gallery up to today's people and model."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
 
 from patchface.errors import ArtifactError, LimitError, MissingWeightsError
@@ -10,13 +9,14 @@ from patchface.models.model import Model
 from patchface.models.training import draft
 from patchface.vision import Vision
 from patchface_service.galleries.active import active_model
+from patchface_service.galleries.directory import Directory
 from patchface_service.galleries.loading import open_model, why_a_draft_answers
 from patchface_service.galleries.lookup import find_gallery
-from patchface_service.galleries.samples import load_samples, sample_ids_since, subjects_since
+from patchface_service.galleries.samples import load_samples, names_since, sample_ids_since
 from patchface_service.galleries.served import DRAFT_ID, Served
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
-from patchface_service.storage.tables import GalleryRow, SubjectRow
+from patchface_service.storage.tables import GalleryRow
 
 log = logging.getLogger(__name__)
 PEOPLE_AT_ONCE = 500
@@ -31,13 +31,15 @@ def catch_up(
     with database.read() as session:
         gallery = find_gallery(session, name)
         record = active_model(session, gallery)
+        # The names outlast a change of model.
+        named = old if old and old.gallery.epoch == gallery.epoch else None
+        renamed = names_since(session, gallery, named.revision if named else 0)
         if old and (not old.has_model_of(gallery, available) or _needs_new_draft(old, gallery)):
             old = None
-        subjects = subjects_since(session, gallery, old.revision if old else 0)
         built_at = old.revision if old else record.revision if record else 0
         changed = sample_ids_since(session, gallery, built_at)
 
-    names, ids = _with_names(old, subjects)
+    names = (named.names if named else Directory()).changed(renamed.items())
     try:
         served = old or open_model(artifacts, available, gallery, record)
         if gallery.read_only:
@@ -56,22 +58,7 @@ def catch_up(
         served = Served(gallery, available, available, problem=problem)
         fpir = record.params.get("fpir", REFERENCE_FPIR)  # as strict as what it stands in for
         model = _updated(database, served, {id: everyone.get(id, []) for id in names}, fpir)
-    return replace(
-        served, gallery=gallery, model=model, revision=gallery.revision, names=names, ids=ids
-    )
-
-
-def _with_names(
-    old: Served | None, changed: Sequence[SubjectRow]
-) -> tuple[dict[str, str], dict[str, str]]:
-    names, ids = (old.names.copy(), old.ids.copy()) if old else ({}, {})
-    for subject in changed:
-        if subject.id in names:
-            del ids[names.pop(subject.id)]
-    for subject in changed:
-        if subject.name is not None:
-            names[subject.id], ids[subject.name] = subject.name, subject.id
-    return names, ids
+    return replace(served, gallery=gallery, model=model, revision=gallery.revision, names=names)
 
 
 def _needs_new_draft(old: Served, gallery: GalleryRow) -> bool:

@@ -8,11 +8,11 @@ from sqlalchemy import select, update
 from patchface.errors import ArtifactError, LimitError, MissingWeightsError, PatchfaceError
 from patchface.models.artifact import load_model
 from patchface.models.model import Model
-from patchface.names import normalise_name
 from patchface.vision import Vision
 from patchface.vision.weights import pull_weights
 from patchface_service.errors import UnavailableError
 from patchface_service.galleries.active import has_lost_its_weights
+from patchface_service.galleries.directory import Directory
 from patchface_service.galleries.reports import record_of
 from patchface_service.galleries.served import FILE_MODEL_ID, MODEL_DAMAGED, Served
 from patchface_service.schemas.galleries import DEFAULT_GALLERY, Fault
@@ -108,5 +108,4 @@ def note_condition(database: Database, served: Served) -> None:
 
 
 def _under_own_names(served: Served, model: Model) -> Served:
-    names = {name: name for name in model.subjects}
-    return replace(served, names=names, ids={normalise_name(name): name for name in names})
+    return replace(served, names=Directory().changed((name, name) for name in model.subjects))

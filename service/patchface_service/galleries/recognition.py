@@ -95,8 +95,7 @@ class Recogniser:
 
     def verify(self, probe: Probe, name: str, threshold: float | None = None) -> Verification:
         name = people.checked_name(name, self._limits.name_length)
-        name = people.spelling_of(name, self._served.ids) or name
-        subject_id = self._served.ids.get(name)
+        subject_id = self._served.names.id_of(name)
         if subject_id is None or subject_id not in self._model().subjects:
             raise people.unknown_subject(self._served.gallery.name)
         with timing("score"):
@@ -104,7 +103,7 @@ class Recogniser:
         return Verification(
             model=self.model_id,
             notice=self.notice,
-            subject=name,
+            subject=self._served.names[subject_id],
             verified=result.verified,
             confidence=result.confidence,
             threshold=result.threshold,

@@ -23,13 +23,13 @@ def doubtful_in(gallery_id: str) -> ColumnElement[bool]:
     return (SampleRow.gallery_id == gallery_id) & (SampleRow.doubtful == true())
 
 
-def subjects_since(session: Session, gallery: GalleryRow, revision: int) -> Sequence[SubjectRow]:
-    """The people who have changed after a revision, with those who have gone."""
-    return session.scalars(
-        select(SubjectRow).where(
-            SubjectRow.gallery_id == gallery.id, SubjectRow.revision > revision
-        )
-    ).all()
+def names_since(session: Session, gallery: GalleryRow, revision: int) -> dict[str, str | None]:
+    """By id, the people who have changed after a revision. Those who have gone have no name."""
+    changed = (SubjectRow.gallery_id == gallery.id) & (SubjectRow.revision > revision)
+    return {
+        id: name
+        for id, name in session.execute(select(SubjectRow.id, SubjectRow.name).where(changed))
+    }
 
 
 def sample_ids_since(session: Session, gallery: GalleryRow, revision: int) -> dict[str, list[str]]:

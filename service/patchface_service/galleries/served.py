@@ -5,6 +5,7 @@ from pathlib import Path
 
 from patchface.models.model import Model
 from patchface.vision import Vision
+from patchface_service.galleries.directory import Directory
 from patchface_service.schemas.galleries import Fault
 from patchface_service.storage.tables import GalleryRow
 
@@ -24,8 +25,7 @@ class Served:
     file: Path | None = None  # of a model given by `--model`
     problem: Fault | None = None  # why a draft answers in the active model's place
     revision: int = 0
-    names: dict[str, str] = field(default_factory=dict)
-    ids: dict[str, str] = field(default_factory=dict)
+    names: Directory = field(default_factory=Directory)
 
     def has_people_of(self, gallery: GalleryRow) -> bool:
         return self.gallery.epoch == gallery.epoch and self.revision >= gallery.revision

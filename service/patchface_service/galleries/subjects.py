@@ -44,9 +44,8 @@ def get_subject(live: LiveGalleries, gallery_name: str, name: str) -> Subject:
         if not gallery.read_only:
             subject = people.find_subject(session, gallery, name)
             return Subject(name=str(subject.name), samples=subject.samples)
-    ids = live.current(gallery_name).ids
-    if known := people.spelling_of(name, ids):
-        return Subject(name=ids[known], samples=None)
+    if known := live.current(gallery_name).names.id_of(name):
+        return Subject(name=known, samples=None)
     raise people.unknown_subject(gallery_name)
 
 

@@ -48,6 +48,9 @@ def succeed(session: Session, job: JobRow, model: ModelRow, keep_models: int) ->
     same_recipe = (job.method, job.params) == (gallery.method, gallery.params)
     if job.choice == gallery.choice or (same_recipe and _completes_erasure(session, gallery, job)):
         make_active(gallery, model, pinned=gallery.pinned and job.reason != "requested")
+        # Now, since under a stream of deletions the active model is marked again at once.
+        marked = delete(ModelRow).filter_by(gallery_id=gallery.id, holds_erased=True)
+        session.execute(marked.where(ModelRow.id != model.id))
     job.progress = 1.0
     finish(job, "succeeded")
     newest_first = select(ModelRow.id).filter_by(gallery_id=gallery.id, holds_erased=False)

@@ -23,6 +23,7 @@ CHANGED_SHARE = 0.1
 # Every start rebuilds the people who changed since the last training, so they are kept few.
 CHANGED_SAMPLES = 200
 FIRST_PAUSE_SECONDS = 5
+LONGEST_REST_SECONDS = 1800
 TRIES_COUNT_FOR_SECONDS = 24 * 3600
 
 
@@ -46,7 +47,8 @@ def _due(
     ).all()
     for gallery, active in idle:
         if awaits_replacement(session, gallery):
-            yield gallery, "erasure"
+            if not _rests_from_erasure(session, gallery, settings.erasure_rest):
+                yield gallery, "erasure"
             continue
         reason = _reason(gallery, active, settings, vision)
         if reason and not _tried_too_recently(session, gallery, reason):
@@ -77,6 +79,16 @@ def _wants_other_weights(model: ModelRow, vision: Vision) -> bool:
     detector_arrived = model.input == "photo" and not model.had_weights and not vision.notice
     other_embedding = model.method == "ensemble" and model.embedding_at_hand != vision.embedding_id
     return detector_arrived or (other_embedding and bool(model.embedding or vision.embedding_id))
+
+
+def _rests_from_erasure(session: Session, gallery: GalleryRow, rest: float) -> bool:
+    """A stream of deletions is dealt with many at a time, so that it keeps no core busy."""
+    ran = select(JobRow).filter_by(gallery_id=gallery.id, reason="erasure", status="succeeded")
+    last = session.scalar(ran.order_by(JobRow.finished_at.desc()).limit(1))
+    if not (last and last.started_at and last.finished_at):
+        return False
+    pause = min(rest * (last.finished_at - last.started_at), LONGEST_REST_SECONDS)
+    return time.time() - last.finished_at < pause
 
 
 def _tried_too_recently(session: Session, gallery: GalleryRow, reason: JobReason) -> bool:

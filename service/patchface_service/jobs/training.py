@@ -16,7 +16,7 @@ from patchface.vision import Vision
 from patchface_service.errors import UnavailableError
 from patchface_service.galleries.active import active_model
 from patchface_service.galleries.reports import record_of
-from patchface_service.galleries.samples import load_samples, sample_ids_since, subjects_since
+from patchface_service.galleries.samples import load_samples, names_since, sample_ids_since
 from patchface_service.jobs import lifecycle
 from patchface_service.storage.artifacts import Artifacts
 from patchface_service.storage.database import Database
@@ -24,8 +24,9 @@ from patchface_service.storage.model_files import new_model_id
 from patchface_service.storage.tables import GalleryRow, JobRow, ModelRow
 
 log = logging.getLogger(__name__)
-# An erasure makes a young attempt start over. An older one publishes a model that holds the erased
-# samples, and another job follows: otherwise a trickle of deletions would never let one finish.
+# An erasure makes a young attempt start over. An older one, or one that completes an earlier
+# erasure, publishes a model that holds the erased samples, and another job follows: otherwise a
+# trickle of deletions would never let one finish.
 RESTART_SECONDS = 15
 SHARE_OF_FITTING = 0.95
 CHECK_SECONDS = 0.2
@@ -69,7 +70,7 @@ class Attempt:
             job = session.get(JobRow, self._job_id)
             if job is None or job.finished_at:
                 raise _Abandoned
-            job.status, job.model_id = "running", self._model_id
+            job.status, job.model_id, job.started_at = "running", self._model_id, time.time()
 
     def _train_until_published(self) -> None:
         while True:
@@ -81,7 +82,7 @@ class Attempt:
             job = self._job(session)
             gallery = session.get_one(GalleryRow, job.gallery_id)
             job.revision, job.holds_erased, job.progress = gallery.revision, False, 0.0
-            ids = {row.name: row.id for row in subjects_since(session, gallery, 0) if row.name}
+            ids = {name: id for id, name in names_since(session, gallery, 0).items() if name}
             sample_ids = sample_ids_since(session, gallery, 0)
             active = active_model(session, gallery)
         wanted = {name: sample_ids.get(ids[name], []) for name in sorted(ids)}
@@ -145,7 +146,8 @@ class Attempt:
         with self._database.write() as session:
             job = self._job(session)
             job.progress = max(job.progress, round(progress, 2))
-        if job.holds_erased and time.monotonic() - self._started_at < RESTART_SECONDS:
+        young = time.monotonic() - self._started_at < RESTART_SECONDS
+        if job.holds_erased and young and job.reason != "erasure":
             raise _SampleErased
 
     def _job(self, session: Session) -> JobRow:

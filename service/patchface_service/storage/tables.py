@@ -190,6 +190,7 @@ class JobRow(Table):
     error: Mapped[dict[str, Any] | None]  # code, detail and status
     warnings: Mapped[list[str]] = mapped_column(JSON, default=list)  # They hold no names.
     created_at: Mapped[Timestamp]
+    started_at: Mapped[float | None]  # of the latest attempt
     finished_at: Mapped[float | None]
 
 

@@ -107,3 +107,14 @@ def test_an_outdated_model_answers_until_it_is_retrained_unless_it_is_pinned(cro
     job = run(crops, due(crops))
     assert (job["reason"], job["params"]) == ("upgrade", {"seed": 7})
     assert (gallery_state(crops)["model"], due(crops)) == (job["model"], None)
+
+
+def test_after_a_job_for_erasure_the_next_waits_in_proportion(crops, monkeypatch):
+    run(crops, ask(crops))
+    ok(crops.delete("/subjects/person-1"))
+    run(crops, due(crops, erasure_rest=1000), lambda: time.sleep(0.1))
+    ok(crops.delete("/subjects/person-2"))
+    assert due(crops, erasure_rest=1000) is None
+    later = time.time() + schedule.LONGEST_REST_SECONDS
+    monkeypatch.setattr(schedule, "time", SimpleNamespace(time=lambda: later))
+    assert due(crops, erasure_rest=1000)["reason"] == "erasure"

@@ -147,3 +147,11 @@ def test_a_damaged_stored_sample_is_named_and_left_out(new_gallery, input):
     send("/enroll", 0, 2, subject="person-0")
     assert send("/identify", 0, 9)["faces"][0]["candidates"][0]["subject"] == "person-0"
     ok(http.delete(f"/samples/{damaged[0]}"))
+
+
+def test_each_of_a_stream_of_deletions_leaves_the_disk_while_the_stream_lasts(crops, tmp_path):
+    run(crops, ask(crops))
+    ok(crops.delete("/subjects/person-1"))
+    run(crops, due(crops), lambda: ok(crops.delete("/subjects/person-2")))
+    clean(crops)
+    assert (files_holding(tmp_path, "person-1"), gallery_state(crops)["erasing"]) == ([], True)

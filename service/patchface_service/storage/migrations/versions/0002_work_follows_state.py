@@ -53,6 +53,7 @@ def _change_columns() -> None:
         ("models", sa.Column("damaged", sa.Boolean(), nullable=False, server_default=sa.false())),
         ("models", sa.Column("outdated", sa.Boolean(), nullable=False, server_default=sa.false())),
         ("jobs", sa.Column("model_id", sa.String())),
+        ("jobs", sa.Column("started_at", sa.Double())),
         ("jobs", sa.Column("warnings", sa.JSON(), nullable=False, server_default="[]")),
     ]
     for table, column in added:

@@ -43,6 +43,9 @@ class Spoils:
         return images
 
 
+SPOILT_PHOTOS = len(Spoils().blurs)
+
+
 def views_of(samples: Sequence[Sample], vision: Vision, known: Iterable[bytes] = ()) -> list[bytes]:
     """For one person's aligned photos: a blob for each, to hand to `train` and `Model.updated`.
 
@@ -72,6 +75,14 @@ def read_views(blobs: Iterable[bytes], embedder: Embedder) -> dict[int, np.ndarr
                 records = np.frombuffer(blob, record, offset=HEADER_BYTES)
                 known.update(zip(records["digest"].tolist(), records["vector"], strict=True))
     return known
+
+
+def bare_vector(blob: bytes) -> np.ndarray | None:
+    """That of the photo itself. None if the blob is empty or cut short."""
+    record = _record(int.from_bytes(blob[HEADER_BYTES - 4 : HEADER_BYTES]))
+    if len(blob) < HEADER_BYTES + record.itemsize:
+        return None
+    return np.frombuffer(blob, record, 1, HEADER_BYTES)["vector"][0].copy()
 
 
 def embedded(

@@ -26,12 +26,13 @@ from patchface_service.storage.tables import (
     GalleryRow,
     ModelRow,
     SampleRow,
+    SignatureRow,
     SubjectRow,
     Table,
 )
 
 DATABASE_MEMBER = "patchface.db"
-GALLERY_TABLES = (GalleryRow, SubjectRow, SampleRow, ModelRow)
+GALLERY_TABLES = (GalleryRow, SubjectRow, SampleRow, SignatureRow, ModelRow)
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from patchface.checks.identity import Signature
 from patchface.checks.photos import DOUBTFUL, Finding, Photo, read_photos
 from patchface.errors import InputError
 from patchface.models.intake import Stored, same_place, take_in
@@ -20,7 +19,7 @@ from patchface.vision.faces import FaceChoice
 from patchface_service.errors import ConflictError
 from patchface_service.galleries import lookup, people, vetting
 from patchface_service.galleries.live import LiveGalleries
-from patchface_service.galleries.registers import signature_row
+from patchface_service.galleries.signatures import is_signed, signature_row, views_of_new
 from patchface_service.galleries.subjects import describe_sample
 from patchface_service.galleries.uploads import Limits, Upload
 from patchface_service.galleries.vetting import Terms
@@ -35,7 +34,7 @@ class Arrival:
     upload: Upload
     row: SampleRow
     photo: Photo | None  # None for a crop or a vector, which are not checked
-    signature: Signature | None
+    views: bytes | None = None  # of a photo, if there is an embedder
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def prepare(
     uploads: Sequence[Upload],
     face: FaceChoice = None,
 ) -> Prepared:
-    """Faces are found before the transaction, which holds up every other writer."""
+    """Faces are found and embedded before the transaction, which holds up every other writer."""
     name = people.checked_name(subject_name, limits.name_length)
     with live.reading(gallery_name) as (session, gallery):
         lookup.check_writable(gallery)
@@ -74,8 +73,12 @@ def prepare(
             if isinstance(photo, InputError):
                 raise photo
             stored = photo.stored if photo else _take_in(vision, gallery, upload)
-        signature = photo.signature if photo else None
-        arrivals.append(Arrival(index, upload, _row(gallery, upload, stored), photo, signature))
+        arrivals.append(Arrival(index, upload, _row(gallery, upload, stored), photo))
+    if is_signed(gallery, vision):
+        # Asking for the signature first leaves its vector ready for the views.
+        faces = [each.photo.face.sample for each in arrivals if each.photo and each.photo.signature]
+        views = views_of_new(live.database, vision, subject, faces)
+        arrivals = [replace(each, views=own) for each, own in zip(arrivals, views, strict=True)]
     return Prepared(gallery, name, arrivals, vision)
 
 
@@ -173,14 +176,15 @@ def _earlier(
 def _add(
     session: Session, gallery: GalleryRow, subject: SubjectRow, new: list[Arrival], vision: Vision
 ) -> None:
+    first_place = subject.samples
     for row in (each.row for each in new):
         people.count_samples(gallery, subject, +1)
         row.gallery_id, row.subject_id, row.revision = gallery.id, subject.id, gallery.revision
         session.add(row)
     session.flush()
-    session.add_all(
-        signature_row(each.row.id, each.signature, vision) for each in new if each.signature
-    )
+    for place, each in enumerate(new, first_place):
+        if each.views and each.photo and (signature := each.photo.signature):
+            session.add(signature_row(each.row.id, place, signature.grade, each.views, vision))
 
 
 def _described(

@@ -96,7 +96,7 @@ class Recogniser:
     def verify(self, probe: Probe, name: str, threshold: float | None = None) -> Verification:
         name = people.checked_name(name, self._limits.name_length)
         subject_id = self._served.names.id_of(name)
-        if subject_id is None or subject_id not in self._model().subjects:
+        if subject_id is None or self._model().position(subject_id) is None:
             raise people.unknown_subject(self._served.gallery.name)
         with timing("score"):
             result = self._model().verify(probe.sample, subject_id, threshold=threshold)

@@ -1,26 +1,25 @@
 """Keeps each photo gallery's signatures in memory, in step with the database."""
 
+import random
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 
-import numpy as np
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from patchface.checks.identity import Register, Signature, signature_of
-from patchface.models.intake import VECTOR_TYPE
+from patchface.checks.identity import Register, Signature
+from patchface.ensemble.views import bare_vector
 from patchface.vision import Vision
-from patchface.vision.quality import quality_of
 from patchface_service.galleries.lookup import gallery_named
-from patchface_service.galleries.samples import doubtful_in, load_samples
+from patchface_service.galleries.samples import changed_since
+from patchface_service.galleries.signatures import is_signed, networks_of, sign, signed_by
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, SampleRow, SignatureRow, SubjectRow
 
-SIGNED_AT_ONCE = 32
+SIGNED_AT_ONCE = 8  # people
 
 
 @dataclass
@@ -28,11 +27,10 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     signing: threading.Lock = field(default_factory=threading.Lock)
     register: Register | None = None
-    stamp: tuple[str, str] | None = None  # the gallery's epoch, and the embedding
-    gallery_id: str = ""
+    stamp: tuple[str, str] | None = None  # the gallery's epoch, and the networks
     revision: int = 0
-    # Samples from before the checks, the weights or this embedding, each with its person.
-    unsigned: dict[str, str] = field(default_factory=dict)
+    # People with a photo from before the checks, the weights or this embedding.
+    unsigned: set[str] = field(default_factory=set)
 
 
 class Registers:
@@ -44,17 +42,14 @@ class Registers:
     def current(self, session: Session, gallery: GalleryRow, vision: Vision) -> Iterator[Register]:
         """With every change that the session sees. It embeds nothing, so a writer may call it."""
         assert vision.embedder
-        slot, stamp = self._slots[gallery.name], (gallery.epoch, vision.embedder.id)
+        slot, stamp = self._slots[gallery.name], (gallery.epoch, networks_of(vision))
         calibration = vision.embedder.calibration()
         with slot.lock:
             if slot.register is None or slot.stamp != stamp:
                 slot.register, slot.stamp = Register(calibration), stamp
-                slot.revision, slot.unsigned, slot.gallery_id = 0, {}, gallery.id
+                slot.revision, slot.unsigned = 0, set()
             if slot.revision < gallery.revision:
-                changed = (SubjectRow.gallery_id == gallery.id) & (
-                    SubjectRow.revision > slot.revision
-                )
-                _read_people(session, changed, slot)
+                _read_people(session, vision, changed_since(gallery, slot.revision), slot)
                 slot.revision = gallery.revision
             yield slot.register
 
@@ -68,12 +63,12 @@ class Registers:
 
     def complete(self, gallery: GalleryRow, vision: Vision) -> None:
         """Returns once every photo has a signature, so that the checks overlook nobody."""
-        while _is_checked(gallery, vision) and self._lacks_some(gallery, vision):
+        while is_signed(gallery, vision) and self._lacks_some(gallery, vision):
             self._sign_some(gallery.name, vision)
 
     def keep_up(self, galleries: Mapping[str, GalleryRow], vision: Vision) -> None:
         """Forgets who was erased, and signs old photos ahead of the enrolment that needs them."""
-        checked = {name: row for name, row in galleries.items() if _is_checked(row, vision)}
+        checked = {name: row for name, row in galleries.items() if is_signed(row, vision)}
         for name in self._slots.copy().keys() - checked.keys():
             del self._slots[name]
         for name, row in checked.items():
@@ -82,10 +77,10 @@ class Registers:
 
     def _lacks_some(self, row: GalleryRow, vision: Vision) -> bool:
         slot = self._slots[row.name]
-        if slot.stamp != (row.epoch, vision.embedding_id) or slot.revision < row.revision:
+        if slot.stamp != (row.epoch, networks_of(vision)) or slot.revision < row.revision:
             with self._database.read() as session:
                 gallery = gallery_named(session, row.name)
-                if not (gallery and _is_checked(gallery, vision)):
+                if not (gallery and is_signed(gallery, vision)):
                     return False
                 with self.current(session, gallery, vision):
                     pass
@@ -95,66 +90,38 @@ class Registers:
         slot = self._slots[name]
         with slot.signing:
             with slot.lock:
-                wanted = dict(islice(slot.unsigned.items(), SIGNED_AT_ONCE))
-            if not wanted:
-                return
-            signed = _sign(self._database, vision, list(wanted))
-            with self._database.write() as session:
-                for id in session.scalars(
-                    select(SampleRow.id).where(SampleRow.id.in_(signed))
-                ).all():
-                    session.merge(signature_row(id, signed[id], vision))
+                stamp, waiting = slot.stamp, list(slot.unsigned)
+            some = random.sample(waiting, min(len(waiting), SIGNED_AT_ONCE))
+            sign(self._database, vision, some)
             # The lock comes first, so that this snapshot is no older than the register.
             with slot.lock, self._database.read() as session:
-                ours = SubjectRow.gallery_id == slot.gallery_id
-                _read_people(session, ours & SubjectRow.id.in_(wanted.values()), slot)
+                if slot.stamp == stamp:
+                    slot.unsigned -= set(some)
+                    _read_people(session, vision, SubjectRow.id.in_(some), slot)
 
 
-def signature_row(sample_id: str, signature: Signature, vision: Vision) -> SignatureRow:
-    vector = signature.vector.astype(VECTOR_TYPE).tobytes()
-    return SignatureRow(
-        id=sample_id, embedding_id=vision.embedding_id, grade=signature.grade, vector=vector
-    )
-
-
-def _is_checked(gallery: GalleryRow, vision: Vision) -> bool:
-    return gallery.input == "photo" and not gallery.read_only and vision.embedder is not None
-
-
-def _sign(database: Database, vision: Vision, ids: list[str]) -> dict[str, Signature]:
-    """A damaged sample gets a signature that speaks for nobody, so that it is not tried again."""
-    with database.read() as session:
-        rows = session.execute(select(SampleRow.id, SampleRow.box).where(SampleRow.id.in_(ids)))
-        heights = {id: box[3] for id, box in rows if box}
-    faces = load_samples(database, vision, "photo", {"": list(heights)})[0][""]
-    signed = {
-        id: signature_of(face, quality_of(face, heights[id], "photo"), vision)
-        for id, face in faces.items()
-    }
-    return {id: signed.get(id) or Signature(np.empty(0), "lost") for id in ids}
-
-
-def _read_people(session: Session, which: ColumnElement[bool], slot: _Slot) -> None:
-    assert slot.register and slot.stamp
-    signed = (SignatureRow.id == SampleRow.id) & (SignatureRow.embedding_id == slot.stamp[1])
+def _read_people(session: Session, vision: Vision, which: ColumnElement[bool], slot: _Slot) -> None:
+    assert slot.register
     rows = session.execute(
-        select(SubjectRow.id, SampleRow.id, SignatureRow.vector, SignatureRow.grade)
+        select(
+            SubjectRow.id, SampleRow.id, SampleRow.doubtful, SignatureRow.grade, SignatureRow.views
+        )
         .select_from(SubjectRow)
         .outerjoin(SampleRow)
-        .outerjoin(SignatureRow, signed)
-        .where(which)
-    ).all()
-    # By the index, since the column lies behind the whole image.
-    doubted = set(session.scalars(select(SampleRow.id).where(doubtful_in(slot.gallery_id))))
-    sure: dict[str, list[Signature]] = {row[0]: [] for row in rows}
-    unsure = defaultdict[str, list[Signature]](list)
-    slot.unsigned = {id: person for id, person in slot.unsigned.items() if person not in sure}
-    for person, id, vector, grade in rows:
-        if vector is not None:
-            signature = Signature(np.frombuffer(vector, VECTOR_TYPE), grade)
-            (unsure if id in doubted else sure)[person].append(signature)
-        elif id:
-            slot.unsigned[id] = person
+        .outerjoin(SignatureRow, signed_by(vision))
+        .where(which),
+        execution_options={"yield_per": 1000},
+    )
+    sure: dict[str, list[Signature]] = {}
+    unsure, unsigned = defaultdict[str, list[Signature]](list), set[str]()
+    for person, id, doubtful, grade, views in rows:
+        sure.setdefault(person, [])
+        if (vector := bare_vector(views or b"")) is not None:
+            (unsure if doubtful else sure)[person].append(Signature(vector, grade))
+        elif id and not grade:
+            unsigned.add(person)
+    slot.unsigned.difference_update(sure)
+    slot.unsigned |= unsigned
     # A doubted photo vouches for no other, or a stranger could creep in by steps.
     for person, signatures in sure.items():
         slot.register.put(person, signatures or unsure[person])

@@ -5,7 +5,12 @@ from pathlib import Path
 
 from patchface.models.model import Model
 from patchface_service.schemas.training import Confusion, Report, Suspect
-from patchface_service.storage.tables import ModelRow
+from patchface_service.storage.tables import GalleryRow, ModelRow
+
+OUTLAST_REWRITING = (
+    *("method", "params", "input", "detector", "embedding"),
+    *("changes", "had_weights", "embedding_at_hand", "outdated"),
+)
 
 
 def record_of(
@@ -30,6 +35,15 @@ def record_of(
         imported=sample_ids is None,
         size_bytes=file.stat().st_size,
         report=report.model_dump(mode="json"),
+    )
+
+
+def record_of_rewritten(old: ModelRow, gallery: GalleryRow, file: Path) -> ModelRow:
+    """It has learned nothing anew, so its record is the old one's."""
+    return ModelRow(
+        **{name: getattr(old, name) for name in OUTLAST_REWRITING},
+        size_bytes=file.stat().st_size,
+        report=old.report | {"people": gallery.people, "samples": gallery.samples},
     )
 
 

@@ -138,7 +138,7 @@ def _with_todays_suspects(session: Session, gallery: GalleryRow, report: Report)
     """Every model serves today's samples: less those moved or erased, and with the doubtful."""
     filed = select(SampleRow.id, SubjectRow.name).join(SubjectRow)
     suspected = filed.where(SampleRow.id.in_([each.sample for each in report.suspects]))
-    owners = dict(session.execute(suspected).tuples().all())
+    owners = {row.id: row.name for row in session.execute(suspected)}
     still = [each for each in report.suspects if owners.get(each.sample or "") == each.subject]
     doubted, listed = filed.where(doubtful_in(gallery.id)), {each.sample for each in still}
     more = [

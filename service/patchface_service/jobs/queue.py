@@ -11,7 +11,7 @@ from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 from sqlalchemy import select, update
 
 from patchface.errors import PatchfaceError
-from patchface_service.jobs import lifecycle
+from patchface_service.jobs import lifecycle, spreading
 from patchface_service.jobs.heartbeat import live_workers
 from patchface_service.jobs.training import database_is_away, explained
 from patchface_service.storage.database import Database
@@ -67,7 +67,7 @@ class Queue:
     def reconcile(self) -> bool:
         """Give each unfinished job a live workflow, and no other one. True if there are any."""
         # In this order, a job that ends meanwhile is seen as finished, and never as lost.
-        workflows = {each.workflow_id: each for each in _workflows()}
+        workflows = {each.workflow_id: each for each in _workflows([WORKFLOW, spreading.WORKFLOW])}
         with self._database.read() as session:
             query = select(JobRow).where(UNFINISHED).order_by(JobRow.created_at)
             jobs = {job.id: job for job in session.scalars(query)}
@@ -83,7 +83,7 @@ class Queue:
         running = {
             id: each.executor_id for id, each in workflows.items() if each.status == "PENDING"
         }
-        if cancelled := list(waiting - jobs.keys()):
+        if cancelled := [id for id in waiting - jobs.keys() if workflows[id].name == WORKFLOW]:
             DBOS.cancel_workflows(cancelled[:WORKFLOWS_A_PASS])
         if ended := list(workflows.keys() - waiting - running.keys()):
             DBOS.delete_workflows(ended[:WORKFLOWS_A_PASS])
@@ -95,7 +95,7 @@ class Queue:
 
     def hand_back(self) -> None:
         """Before an orderly stop, which must not count against the running jobs as a crash."""
-        for workflow in _workflows():
+        for workflow in _workflows([WORKFLOW]):
             if workflow.status == "PENDING" and workflow.executor_id == self._worker_id:
                 job_id, gallery_id = workflow.workflow_id, workflow.queue_partition_key
                 with self._database.write() as session:
@@ -110,5 +110,5 @@ class Queue:
                 lifecycle.fail(session, job, failure)
 
 
-def _workflows() -> list[WorkflowStatus]:
-    return DBOS.list_workflows(name=WORKFLOW, load_input=False, load_output=False)
+def _workflows(names: list[str]) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(name=names, load_input=False, load_output=False)

@@ -6,16 +6,21 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from filelock import FileLock
 
 from patchface.errors import PatchfaceError
+from patchface.vision import Vision
 from patchface_service.background import Chore
+from patchface_service.galleries.signatures import sign
 from patchface_service.jobs.heartbeat import HEARTBEAT_SECONDS, beat, worker_id
 from patchface_service.jobs.queue import Queue
+from patchface_service.jobs.spreading import Spreader
 from patchface_service.jobs.supervisor import HAND_BACK_SECONDS, QUEUE_FAILED
-from patchface_service.jobs.training import Attempt
+from patchface_service.jobs.training import Attempt, explained
 from patchface_service.settings import Settings
 from patchface_service.storage.artifacts import open_artifacts
 from patchface_service.storage.database import connect
@@ -34,7 +39,8 @@ class Worker:
         self._artifacts = open_artifacts(settings, self._database)
         self._weights = Weights(settings)
         self._queue = Queue(self._database, self._id, self._attempt)
-        self._attempts: set[Attempt] = set()
+        self._spreader = Spreader(self._sign)
+        self._tasks: set[object] = set()
         self._busy_at = time.monotonic()
 
     def work(self) -> int:
@@ -43,9 +49,10 @@ class Worker:
         Chore(self._beat, HEARTBEAT_SECONDS).start()
         try:
             self._queue.launch()
+            self._spreader.launch(self._settings.threads)
             while not self._stopping.wait(RECONCILE_SECONDS):
                 jobs_remain = self._reconcile()
-                if not self._attempts and time.monotonic() - self._busy_at > IDLE_SECONDS:
+                if not self._tasks and time.monotonic() - self._busy_at > IDLE_SECONDS:
                     return QUEUE_FAILED if jobs_remain else 0
             self._queue.hand_back()
         except Exception as error:
@@ -60,17 +67,29 @@ class Worker:
             return False
 
     def _attempt(self, job_id: str) -> None:
-        if self._stopping.is_set():
-            threading.Event().wait()  # The job has just been handed back, and we are leaving.
-        self._weights.refresh()
-        vision, keep_models = self._weights.vision, self._settings.keep_models
-        attempt = Attempt(self._database, self._artifacts, vision, keep_models, job_id)
-        self._attempts.add(attempt)
+        keep_models, spread = self._settings.keep_models, self._spreader.spread
+        with self._busy() as vision:
+            Attempt(self._database, self._artifacts, vision, keep_models, job_id, spread).run()
+
+    def _sign(self, people: list[str]) -> None:
         try:
-            attempt.run()
+            with self._busy() as vision:
+                if vision.embedder:
+                    sign(self._database, vision, people)
+        except Exception as error:
+            raise explained(error) from None
+
+    @contextmanager
+    def _busy(self) -> Iterator[Vision]:
+        if self._stopping.is_set():
+            threading.Event().wait()  # The jobs have just been handed back, and we are leaving.
+        self._weights.refresh()
+        self._tasks.add(task := object())
+        try:
+            yield self._weights.vision
         finally:
             self._busy_at = time.monotonic()
-            self._attempts.remove(attempt)
+            self._tasks.remove(task)
 
     def _beat(self) -> None:
         beat(self._database, self._id)

@@ -97,11 +97,16 @@ PRESENT = SubjectRow.key.is_not(None)
 
 class SampleRow(Table):
     __tablename__ = "samples"
-    __table_args__ = (Index(None, "gallery_id", "revision"), Index(None, "gallery_id", "doubtful"))
+    __table_args__ = (
+        Index(None, "gallery_id", "revision"),
+        Index(None, "gallery_id", "doubtful"),
+        # With these, a person's samples are listed without a read of their images.
+        Index(None, "subject_id", "revision", "id", "doubtful"),
+    )
 
     id: Mapped[Id]
     gallery_id: Mapped[GalleryId]
-    subject_id: Mapped[str] = mapped_column(ForeignKey("subjects.id"), index=True)
+    subject_id: Mapped[str] = mapped_column(ForeignKey("subjects.id"))
     revision: Mapped[int]  # at which it was enrolled; each sample has its own
     key: Mapped[str] = mapped_column(index=True)  # a hash of the gallery and the upload's pixels
     detector: Mapped[str | None]
@@ -115,15 +120,16 @@ class SampleRow(Table):
 
 
 class SignatureRow(Table):
-    """What the checks at sign-up know of a photo. It can be made again, so backups leave it out."""
+    """A photo's embedding, for the checks at sign-up and for every model."""
 
     __tablename__ = "signatures"
 
     id: Mapped[str] = mapped_column(ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True)
-    embedding_id: Mapped[str]
+    networks: Mapped[str] = mapped_column(primary_key=True)  # the detector and the embedder
+    place: Mapped[int]  # among the person's photos, which decides how it is spoilt
     grade: Mapped[Literal["clear", "hard", "lost"]] = mapped_column(String)
     padding: Mapped[Padding] = mapped_column(deferred=True)
-    vector: Mapped[bytes]  # little-endian float32
+    views: Mapped[bytes]  # as `views_of` gives them; empty if the photo is damaged
 
 
 class ModelRow(Table):

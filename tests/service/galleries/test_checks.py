@@ -191,8 +191,8 @@ def test_erasure_reaches_a_model_that_knew_the_person_by_a_photo_since_moved(htt
 def test_an_erased_person_leaves_no_signature_and_may_sign_up_again(http, home, photo):
     (sample,) = ok(attempt(http, "cy", photo(12)))["samples"]
     with http.app.state.service.database.read() as session:
-        vector = session.scalar(select(SignatureRow.vector).filter_by(id=sample["id"]))
-    pieces = vector[:16], vector[-16:]
+        vector = session.scalar(select(SignatureRow.views).filter_by(id=sample["id"]))
+    pieces = vector[32:48], vector[-16:]
     assert files_holding(home, *pieces)
     ok(http.delete("/subjects/cy"))
     wait_for_erasure(http)

@@ -23,7 +23,7 @@ from patchface_service.storage.home import (
     open_storage,
     set_database_aside,
 )
-from patchface_service.storage.migrations import migrate
+from patchface_service.storage.migrations import is_behind, migrate
 from patchface_service.storage.tables import ApiKeyRow, ErasureRow, Table
 
 
@@ -109,6 +109,14 @@ def _existing_storage(settings: Settings) -> Iterator[tuple[Database, Artifacts]
             "no_data",
             f"There is no patchface data in {settings.home}. Name its folder with --home.",
         )
+    with closing(connect(settings)) as database:
+        # Migrating here would leave nothing that the earlier release can open, running or not.
+        if is_behind(database):
+            raise InputError(
+                "database_not_upgraded",
+                "The data is from an earlier release, and has been left as it is. Use that "
+                "release's command, or first start this release's service, which upgrades it.",
+            )
     database, artifacts = open_storage(settings)
     with closing(database):
         yield database, artifacts

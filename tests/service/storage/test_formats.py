@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from patchface.errors import InputError
 from patchface.models.artifact import load_model
-from patchface_service.server import restore
+from patchface_service.server import backup, restore
 from patchface_service.storage.database import SqliteDatabase
 from patchface_service.storage.migrations import migrate
 from patchface_service.storage.tables import Table
@@ -119,3 +119,11 @@ def test_a_backup_of_format_1_restores(tmp_path, no_weights):
         answer = ok(http.post("/identify", files=parts(face(2, 9))))
         assert (FIXTURE / "models" / f"{answer['model']}.joblib").exists()
         assert answer["faces"][0]["candidates"][0]["subject"] == PEOPLE[2]
+
+
+def test_a_backup_leaves_an_earlier_releases_home_as_it_is(tmp_path, no_weights):
+    home = shutil.copytree(FIXTURE, tmp_path / "home")
+    with pytest.raises(InputError, match="earlier release"):
+        backup(settings_for(home, no_weights), tmp_path / "backup")
+    with closing(sqlite3.connect(home / "data" / "patchface.db")) as connection:
+        assert connection.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]

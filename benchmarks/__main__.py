@@ -63,6 +63,7 @@ def speed(
     earlier: Annotated[
         Path | None, typer.Option(exists=True, help="For `enrol`: a checkout with its own .venv.")
     ] = None,
+    people: Annotated[int, typer.Option(min=1000, help="For `people`: the most.")] = Bench.people,
     weights: Weights = None,
     cache: Cache = CACHE,
     out: Out = None,
@@ -76,7 +77,7 @@ def speed(
     cases = cases or [case for case in USUAL if earlier or case != "enrol"]
     rows, failed, machine = [], [], _machine()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny, earlier)
+        bench = Bench(data, _weights(weights), cache, Path(scratch), tiny, earlier, people)
         for case in cases:
             try:
                 own, seconds = timed(partial(CASES[case], bench))

@@ -27,6 +27,7 @@ class Bench:
     scratch: Path
     tiny: bool = False  # a smoke test, whose figures mean nothing
     earlier: Path | None = None  # a checkout to compare with
+    people: int = 10_000  # in the largest gallery
 
     def size(self, full: T, tiny: T) -> T:
         return tiny if self.tiny else full

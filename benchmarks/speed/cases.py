@@ -19,6 +19,6 @@ CASES = USUAL | {
     "lre-http": crops.lre_over_http,
     "mct": mct.mct_against_cvxpy,
     "people": scale.many_people,
-    "train-growth": scale.training_growth,
+    "galleries": scale.many_galleries,
     "start-up": scale.start_up,
 }

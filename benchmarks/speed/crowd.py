@@ -1,140 +1,170 @@
-"""Galleries of any size: a hundred real people, who are the probes, among generated identities.
+"""Homes of any size: fifty real people, who are the probes, among generated ones.
 
-Embedding 200,000 faces would take longer than the whole benchmark, so the generated ones get a
-cheap stand-in while they are trained on. The model is then loaded with the real network, and every
-probe and enrolment that is timed goes the whole way.
+Enrolling 200,000 photos would take hours, so the generated people are written straight into the
+database. Random vectors stand for their embedding, and they share a pool of faces, which are stored
+as JPEG to spare the disk. So these homes show times and sizes, and no accuracy.
 """
 
-import multiprocessing
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
 
 import cv2
 import numpy as np
+from sqlalchemy import insert
+from sqlalchemy.orm import Session
 
-from benchmarks.harness import Bench, memory_mb, timed
-from benchmarks.speed.galleries import Gallery, gallery_of
-from patchface.evaluation.cache import EmbeddingCache, caching
-from patchface.models.artifact import load_model, save_model
-from patchface.models.training import train
-from patchface.vision import Vision, open_vision
+from benchmarks.harness import Bench
+from benchmarks.speed.galleries import gallery_of
+from patchface.ensemble.views import read_views, views_of
+from patchface.vision import StoredFace, Vision, open_vision
+from patchface.vision.decode import decode_image
+from patchface_service.galleries import enrolment
+from patchface_service.galleries.lookup import find_gallery
+from patchface_service.galleries.people import lookup_key
+from patchface_service.galleries.signatures import networks_of
+from patchface_service.galleries.uploads import Upload
+from patchface_service.galleries.vetting import Terms
+from patchface_service.server.startup import open_service
+from patchface_service.settings import Settings
+from patchface_service.storage.database import connect
+from patchface_service.storage.tables import (
+    GalleryRow,
+    SampleRow,
+    SignatureRow,
+    SubjectRow,
+    new_id,
+)
 
-T = TypeVar("T")
 PHOTOS_EACH = 2
-# A colour that no face has, in so many top rows that no cover, mirror or blur changes the first.
-MARK, MARKED_ROWS = (1, 254, 1), 13
+MOST_LOOKS = 1000
+PEOPLE_A_WRITE = 2000
+BOX = (0, 0, 112, 112)
 
 
 @dataclass(frozen=True)
-class Crowd:
-    people: int
-    artifact: Path
-    training_seconds: float
-    training_peak_mb: float
-    erasing_seconds: float  # for the last person whom nothing was learned from; else NaN
+class Look:
+    """Photos that generated people share, with views whose vectors each of them replaces."""
+
+    photos: list[bytes]
+    views: list[bytes]
+    places: list[list[int]]  # of the vectors in each photo's views
+    length: int
+
+    @classmethod
+    def generated(cls, parents: np.ndarray, number: int, vision: Vision) -> "Look":
+        """A blend of two faces with its own skin, shifted and lit anew for each photo."""
+        rng, length = np.random.default_rng(number), vision.embedder.calibration().axes.shape[1]
+        first, second = parents[rng.choice(len(parents), 2, replace=False)].astype(np.float32)
+        skin = cv2.resize(rng.normal(0, 12, (22, 22, 3)).astype(np.float32), first.shape[1::-1])
+        photos = []
+        for _ in range(PHOTOS_EACH):
+            shifted = np.roll((first + second) / 2 + skin, rng.integers(-2, 3, 2), axis=(0, 1))
+            lit = np.clip(shifted * rng.uniform(0.7, 1.2), 0, 255).astype(np.uint8)
+            photos.append(
+                cv2.imencode(".jpg", lit[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+            )
+
+        def network(faces: np.ndarray) -> np.ndarray:
+            return rng.standard_normal((len(faces), length), np.float32)
+
+        stored = [StoredFace(photo, "", vision.detector_name, BOX) for photo in photos]
+        stand_in = replace(vision.embedder, network=lambda: network)
+        faces = [vision.sample_of(each, "photo") for each in stored]
+        views = views_of(faces, replace(vision, embedder=stand_in))
+        places = [
+            [blob.index(vector.tobytes()) for vector in read_views([blob], stand_in).values()]
+            for blob in views
+        ]
+        return cls(photos, views, places, length)
+
+    def views_of_somebody(self, rng: np.random.Generator) -> Iterator[bytes]:
+        person = rng.standard_normal(self.length, np.float32)
+        for views, places in zip(self.views, self.places, strict=True):
+            vectors = person + 0.7 * rng.standard_normal((len(places), self.length), np.float32)
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+            blob = bytearray(views)
+            for place, vector in zip(places, vectors, strict=True):
+                blob[place : place + vector.nbytes] = vector.tobytes()
+            yield bytes(blob)
 
 
-@dataclass(frozen=True)
-class Generated(Sequence):
-    """A person whose photos are made when they are read, as a database would decode them."""
-
-    parents: np.ndarray
-    number: int
-
-    def __len__(self) -> int:
-        return PHOTOS_EACH
-
-    def __getitem__(self, index: Any) -> Any:
-        return generated_person(self.parents, self.number)[index]
-
-    def __iter__(self) -> Iterator[np.ndarray]:
-        return iter(generated_person(self.parents, self.number))
+def settings_of(home: Path, weights: Path) -> Settings:
+    return Settings(home=home, weights=weights, auto_train=False, erasure_rest=0)
 
 
-def sizes(bench: Bench) -> tuple[int, int, int]:
-    return bench.size((100, 10_000, 100_000), (2, 4, 8))
+def real_names(bench: Bench) -> list[str]:
+    return list(islice(gallery_of(bench, "lfw-5").trial.gallery, bench.size(50, 2)))
 
 
-def real_people(bench: Bench) -> tuple[Gallery, list[str]]:
-    lfw = gallery_of(bench, "lfw-5")
-    return lfw, list(islice(lfw.samples, sizes(bench)[0]))
+def home_of(bench: Bench, people: int) -> Path:
+    """A new one, whose default gallery has so many people and is not trained."""
+    home = shutil.copytree(_real_home(bench), bench.scratch / new_id())
+    with closing(connect(settings_of(home, bench.weights))) as database:
+        for start in range(len(real_names(bench)), people, PEOPLE_A_WRITE):
+            with database.write() as session:
+                numbers = range(start, min(start + PEOPLE_A_WRITE, people))
+                add_people(bench, session, find_gallery(session, "default"), numbers)
+    return home
+
+
+def add_people(bench: Bench, session: Session, gallery: GalleryRow, numbers: Sequence[int]) -> None:
+    vision, rng = _vision(bench), np.random.default_rng(numbers[0])
+    subjects, samples, signatures = [], [], []
+    for number in numbers:
+        look, name, subject = _look(bench, number % MOST_LOOKS), f"generated-{number}", new_id()
+        for place, views in enumerate(look.views_of_somebody(rng)):
+            gallery.revision, id, data = gallery.revision + 1, new_id(), look.photos[place]
+            samples.append(
+                {"id": id, "gallery_id": gallery.id, "subject_id": subject, "data": data}
+                | {"revision": gallery.revision, "key": lookup_key(gallery, id), "box": BOX}
+                | {"detector": vision.detector_name, "sha256": hashlib.sha256(data).hexdigest()}
+            )
+            signatures.append(
+                {"id": id, "networks": networks_of(vision), "views": views}
+                | {"place": place, "grade": "clear"}
+            )
+        key = lookup_key(gallery, name)
+        subjects.append(
+            {"id": subject, "gallery_id": gallery.id, "name": name, "key": key, "loose_key": key}
+            | {"samples": PHOTOS_EACH, "revision": gallery.revision}
+            | {"samples_revision": gallery.revision}
+        )
+    gallery.people, gallery.samples = gallery.people + len(subjects), gallery.samples + len(samples)
+    for table, rows in ((SubjectRow, subjects), (SampleRow, samples), (SignatureRow, signatures)):
+        session.execute(insert(table.__table__), rows)
 
 
 @cache
-def crowd_of(bench: Bench, people: int) -> Crowd:
-    lfw, names = real_people(bench)
-    reader = bench.evaluator.load(lfw.protocol)[1]
-    strangers = lfw.trial.probes["all"].strangers[: bench.size(600, 6)]
-    read = reader.probes(lfw.protocol, strangers)
-    parents = np.array([face for _, face in read if face is not None])
-    real = {name: lfw.samples[name][:PHOTOS_EACH] for name in names}
-    # Fills the cache of real embeddings, so that no size's training time includes them.
-    bench.evaluator.vision.embedder.embed(np.concatenate(list(real.values())))
-    return in_new_process(_train_crowd, replace(bench), real, parents, people)
+def _vision(bench: Bench) -> Vision:
+    return open_vision(bench.weights)
 
 
-def in_new_process(work: Callable[..., T], *arguments: Any) -> T:
-    """So that the memory measured is this work's alone."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
+@cache
+def _look(bench: Bench, number: int) -> Look:
+    return Look.generated(_parents(bench), number, _vision(bench))
 
 
-def generated_person(parents: np.ndarray, number: int) -> list[np.ndarray]:
-    """A blend of two strangers with its own skin, a little shifted and lit anew for each photo."""
-    rng = np.random.default_rng(number)
-    first, second = parents[rng.choice(len(parents), 2, replace=False)]
-    skin = cv2.resize(rng.normal(0, 12, (14, 14, 3)).astype(np.float32), first.shape[1::-1])
-    face = (first.astype(np.float32) + second) / 2 + skin
-    photos = []
-    for _ in range(PHOTOS_EACH):
-        shifted = np.roll(face, rng.integers(-2, 3, size=2), axis=(0, 1))
-        photos.append(np.clip(shifted * rng.uniform(0.7, 1.2), 0, 255).astype(np.uint8))
-        photos[-1][:MARKED_ROWS] = MARK
-    return photos
+@cache
+def _parents(bench: Bench) -> np.ndarray:
+    """Stored faces of people who are not enrolled."""
+    strangers = gallery_of(bench, "lfw-5").trial.probes["all"].strangers[: bench.size(100, 4)]
+    read = _vision(bench).read_enrolment
+    return np.stack([decode_image(read(item.file(), "photo", "center").data) for item in strangers])
 
 
-def stand_in_vision(real: Vision) -> Vision:
-    """Gives a generated face a random projection of its coarse detail, and a real one its own."""
-    projection = np.random.default_rng(0).normal(size=(14 * 14 * 3, 128)).astype(np.float32)
-
-    def embed_one(face: np.ndarray) -> np.ndarray:
-        if not (face[0] == MARK).all():
-            return real.embedder.embed(face[None])[0]
-        coarse = cv2.resize(face, (14, 14), interpolation=cv2.INTER_AREA).astype(np.float32)
-        embedding = (coarse - cv2.blur(coarse, (3, 3))).ravel() @ projection
-        return embedding / np.linalg.norm(embedding)
-
-    def network(faces: np.ndarray) -> np.ndarray:
-        return np.stack([embed_one(face) for face in faces])
-
-    return replace(real, embedder=replace(real.embedder, network=lambda: network))
-
-
-def _train_crowd(bench: Bench, real: dict, parents: np.ndarray, people: int) -> Crowd:
-    generated = {f"generated-{n}": Generated(parents, n) for n in range(people - len(real))}
-    (networks := open_vision(bench.weights)).warm()
-    vision = stand_in_vision(caching(networks, EmbeddingCache(bench.cache)))
-    artifact = bench.scratch / f"crowd-{people}.joblib"
-
-    def build() -> None:
-        model = train(real | generated, input="photo", vision=vision, scratch=bench.scratch)
-        save_model(model, artifact)
-
-    seconds, peak = timed(build)[1], memory_mb("VmHWM")
-    return Crowd(people, artifact, seconds, peak, _erasing_seconds(artifact, networks))
-
-
-def _erasing_seconds(artifact: Path, vision: Vision) -> float:
-    model, seconds = timed(lambda: load_model(artifact, vision))
-    others = set(model.subjects) - set(model.learned_from)
-    if not others:
-        return np.nan
-    without = artifact.with_suffix(".erased")
-    seconds += timed(lambda: save_model(model.updated({max(others): []}), without))[1]
-    without.unlink()
-    return seconds
+@cache
+def _real_home(bench: Bench) -> Path:
+    service = open_service(settings_of(bench.scratch / "real", bench.weights))
+    photos = gallery_of(bench, "lfw-5").trial.gallery
+    with closing(service.database):
+        for name in real_names(bench):
+            uploads = [Upload(item.file()) for item in photos[name][:PHOTOS_EACH]]
+            given = service.live, _vision(bench), service.limits, "default", name, uploads, "center"
+            enrolment.store(service.live, enrolment.prepare(*given), Terms(force=True))
+    return service.settings.home

@@ -1,103 +1,185 @@
-"""From a hundred people to a hundred thousand, nearly all generated, so no accuracy is given."""
+"""From one person to `bench.people`. Nearly all are generated, so no accuracy is given."""
 
+import os
+import shutil
 import subprocess
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import Bench, Measure, Row, limited, memory_mb, one_core, timed, turn_about
-from benchmarks.speed.crowd import PHOTOS_EACH, crowd_of, in_new_process, real_people, sizes
-from benchmarks.speed.photos import identify_photo
-from benchmarks.speed.server import PATCHFACE, serving
-from patchface.models.artifact import load_model
-from patchface.vision import open_vision
+from benchmarks.speed import work
+from benchmarks.speed.crowd import PHOTOS_EACH, add_people, home_of, real_names, settings_of
+from benchmarks.speed.galleries import gallery_of
+from benchmarks.speed.server import PATCHFACE, Connection, Server, serving
+from patchface.models.artifact import load_model, save_model
+from patchface_service.galleries.active import make_active
+from patchface_service.galleries.reports import record_of_rewritten
+from patchface_service.galleries.samples import changed_since, names_of
+from patchface_service.server.startup import open_service
+from patchface_service.storage.model_files import new_model_id
+from patchface_service.storage.tables import GalleryRow, ModelRow
 
-Newcomer = tuple[str, bytes]
-
-
-class Enroller:
-    """Adds one person after another to a loaded model, as the service does on an enrolment."""
-
-    def __init__(self, weights: Path, artifact: Path) -> None:
-        self.vision = open_vision(weights)
-        self.model = load_model(artifact, self.vision)
-
-    def __call__(self, newcomer: Newcomer) -> None:
-        name, photo = newcomer
-        stored = self.vision.read_enrolment(photo, "photo", "center")
-        self.model = self.model.updated({name: [self.vision.sample_of(stored, "photo")]})
+DELETION_SECONDS = 2
 
 
 def many_people(bench: Bench) -> list[Row]:
-    few, _, many = sizes(bench)
-    artifacts = {f"{count:,} people": crowd_of(bench, count).artifact for count in (many, few)}
-    large, small = artifacts.values()
-    lfw, names = real_people(bench)
-    probes = lfw.probes(300)
-    files = [item.file() for item in probes if item.person in names] or [probes[0].file()]
-    newcomers = [(f"newcomer-{n}", item.file()) for n, item in enumerate(probes[:50])]
-    with one_core():
-        with (
-            serving(bench, large) as large_server,
-            serving(bench, small) as small_server,
-            large_server.connect() as large_http,
-            small_server.connect() as small_http,
-        ):
-            asking = dict(zip(artifacts, (large_http.identify, small_http.identify), strict=True))
-            identify = turn_about(asking, files)
-        enrollers = {name: Enroller(bench.weights, path) for name, path in artifacts.items()}
-        enrol = turn_about(enrollers, newcomers)
-    private = in_new_process(_private_memory, bench.weights, large, files, newcomers)
-    beside = f"Private memory, beside a mapped {large.stat().st_size / 1e6:,.0f} MB"
+    few, many = bench.size((100, bench.people), (8, 300))
+    tenth = max(many // 10, few + 1)
+    homes = {count: home_of(bench, count) for count in (few, tenth, many)}
+    costs = {count: work.cost_of(work.train, home, bench.weights) for count, home in homes.items()}
+    shutil.rmtree(homes.pop(tenth))
+    label = {count: f"{count:,} people" for count in costs}
+    training = {count: Measure(label[count], cost.seconds) for count, cost in costs.items()}
+    each_photo = work.model_file(homes[many]).stat().st_size / (many * PHOTOS_EACH) / 1e3
+    name = work.generated_people(homes[many], bench.weights)[0]
+    erasure = work.cost_of(partial(work.erase, name), homes[many], bench.weights)
     return [
-        Row("Identify a photo, HTTP", *identify.values(), at_most=1.5),
-        Row("Enrol a photo, in process", *enrol.values(), at_most=1.5),
-        limited(beside, Measure(f"{many:,} people", private), 1000, "MB"),
+        limited("Model file, for each photo", Measure(label[many], each_photo), 20, "kB"),
+        Row("Train, with stored vectors", training[many], training[tenth], "s", at_most=12),
+        limited("Its private memory", Measure(label[many], costs[many].private_mb), 4000, "MB"),
+        Row(
+            "Erase one to the last byte",
+            Measure(label[many], erasure.seconds),
+            Measure("a training", costs[many].seconds),
+            "s",
+            at_most=0.05,
+        ),
+        *_requests(bench, {label[count]: homes[count] for count in (many, few)}),
+        _deletions(bench, label[few], homes[few]),
     ]
 
 
-def training_growth(bench: Bench) -> list[Row]:
-    large, smaller = (crowd_of(bench, people) for people in sizes(bench)[:0:-1])
-    seconds = [Measure(f"{c.people:,} people", c.training_seconds) for c in (large, smaller)]
-    peak = Measure(f"{large.people:,} people", large.training_peak_mb)
-    kilobytes = large.artifact.stat().st_size / 1e3
-    photo = Measure(f"{large.people:,} people", kilobytes / (large.people * PHOTOS_EACH))
-    rows = [
-        Row("Train ensemble and save it, embedding aside", *seconds, "s", at_most=12),
-        limited("Its peak memory, mapped pages included", peak, 4000, "MB"),
-        limited("Its file, for each photo", photo, 20, "kB"),
+def many_galleries(bench: Bench) -> list[Row]:
+    count = bench.size(500, 3)
+    home, starts, memory = _home_of_galleries(bench, count), [], []
+    for _ in range(bench.size(3, 1)):
+        with serving(bench, home=home) as server, server.connect() as http:
+            starts.append(server.seconds_to_ready)
+            http.upload(f"/identify?gallery=gallery-{count - 1}", _probes(bench)[:1])
+            time.sleep(bench.size(3, 0))  # for the background work
+            memory.append(memory_mb("VmHWM", server.pid))
+    size = max(file.stat().st_size for file in home.glob("models/*.joblib")) / 1e6
+    name = f"{count} galleries"
+    return [
+        limited("Model file of one person", Measure("2 photos", size), 1, "MB"),
+        limited("From start to ready", Measure(name, np.median(starts)), 3, "s"),
+        limited("The server's peak memory", Measure(name, max(memory)), 500, "MB"),
     ]
-    if np.isfinite(large.erasing_seconds):
-        erasing = Measure("erase one", large.erasing_seconds)
-        training = Measure("train", large.training_seconds)
-        rows.append(
-            Row(f"A file without one of {large.people:,}", erasing, training, "s", at_most=0.05)
-        )
-    return rows
 
 
 def start_up(bench: Bench) -> list[Row]:
     ask_for_help = partial(subprocess.run, [PATCHFACE, "--help"], capture_output=True, check=True)
     seconds = np.median([timed(ask_for_help)[1] for _ in range(bench.size(7, 1))])
-    rows = [limited("patchface --help", Measure("median", seconds), 0.3, "s")]
-    few, _, many = sizes(bench)
-    models = {f"{count:,} people": crowd_of(bench, count).artifact for count in (few, many)}
-    for name, model in {"a new home": None, **models}.items():
-        starts = []
-        for _ in range(bench.size(3, 1)):
-            with serving(bench, model) as server:
-                starts.append(server.seconds_to_ready)
-        rows.append(limited("From start to ready", Measure(name, np.median(starts)), 3, "s"))
-    return rows
+    starts = []
+    for _ in range(bench.size(3, 1)):
+        with serving(bench) as server:
+            starts.append(server.seconds_to_ready)
+    return [
+        limited("patchface --help", Measure("median", seconds), 0.3, "s"),
+        limited("From start to ready", Measure("a new home", np.median(starts)), 3, "s"),
+    ]
 
 
-def _private_memory(
-    weights: Path, artifact: Path, files: list[bytes], newcomers: list[Newcomer]
-) -> float:
-    enroller, peak = Enroller(weights, artifact), 0.0
-    for file, newcomer in zip(files, newcomers, strict=False):
-        enroller(newcomer)
-        identify_photo(enroller.vision, enroller.model, file)
-        peak = max(peak, memory_mb("RssAnon"))
-    return peak
+def _requests(bench: Bench, homes: dict[str, Path]) -> list[Row]:
+    (large, large_home), (small, small_home) = homes.items()
+    strangers = gallery_of(bench, "lfw-5").trial.probes["all"].strangers[-bench.size(61, 3) :]
+    others = [(f"newcomer-{number}", item.file()) for number, item in enumerate(strangers)]
+    with (
+        one_core(),
+        serving(bench, home=large_home) as large_server,
+        serving(bench, home=small_home) as small_server,
+        large_server.connect() as large_http,
+        small_server.connect() as small_http,
+    ):
+        clients = {large: large_http, small: small_http}
+        for http in clients.values():  # The checks load in the background, and this waits for them.
+            http.upload("/enroll?subject=first&face=center&force=true", [others[0][1]])
+        asking = {label: http.identify for label, http in clients.items()}
+        identify = turn_about(asking, _probes(bench))
+        enrolling = {label: _enroller(http) for label, http in clients.items()}
+        enrol = turn_about(enrolling, others[1:])
+        private = memory_mb("RssAnon", large_server.pid)
+    ready = [
+        Measure(large, large_server.seconds_to_ready),
+        Measure(small, small_server.seconds_to_ready),
+    ]
+    return [
+        Row("Identify a photo, HTTP", *identify.values(), at_most=1.5),
+        Row("Enrol a photo until it counts, HTTP", *enrol.values(), at_most=1.5),
+        Row("From start to ready", *ready, "s"),
+        limited("The server's private memory", Measure(large, private), 4000, "MB"),
+    ]
+
+
+def _enroller(http: Connection) -> Callable[[tuple[str, bytes]], None]:
+    def enrol(newcomer: tuple[str, bytes]) -> None:
+        name, photo = newcomer
+        http.upload(f"/enroll?subject={name}&face=center&force=true", [photo])
+        http.call("GET", "/models")  # It waits until the served model has every change.
+
+    return enrol
+
+
+def _deletions(bench: Bench, label: str, home: Path) -> Row:
+    """Among so few, the shared parts were learned from everybody, so each erasure trains."""
+    names = work.generated_people(home, bench.weights)[: bench.size(45, 2)]
+    with serving(bench, home=home) as server, server.connect() as http:
+        began, used = time.perf_counter(), _processor_seconds(server)
+        for name in names:
+            http.call("DELETE", f"/subjects/{name}")
+            time.sleep(DELETION_SECONDS)
+        share = (_processor_seconds(server) - used) / (time.perf_counter() - began)
+    return limited("A deletion every 2 s", Measure(label, 100 * share), 100, "% of a core")
+
+
+def _processor_seconds(server: Server) -> float:
+    """Of the server and its training processes, past and present."""
+    lists = Path(f"/proc/{server.pid}/task").glob("*/children")
+    pids = [server.pid, *(pid for file in lists for pid in file.read_text().split())]
+    fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
+    return sum(int(ticks) for own in fields for ticks in own[11:15]) / os.sysconf("SC_CLK_TCK")
+
+
+def _probes(bench: Bench) -> list[bytes]:
+    photos = gallery_of(bench, "lfw-5").trial.gallery
+    return [item.file() for name in real_names(bench) for item in photos[name][PHOTOS_EACH:]]
+
+
+def _home_of_galleries(bench: Bench, count: int) -> Path:
+    """All have the same generated person, so that one training serves for each one's own file."""
+    service = open_service(settings_of(bench.scratch / "galleries", bench.weights))
+    with closing(service.database) as database:
+        with database.write() as session:
+            galleries = [GalleryRow(name=f"gallery-{n}", input="photo") for n in range(count)]
+            session.add_all(galleries)
+            session.flush()
+            for gallery in galleries:
+                add_people(bench, session, gallery, [0])
+        work.train(service, galleries[0].name)
+        model = load_model(work.model_file(service.settings.home), service.weights.vision)
+        for gallery in galleries[1:]:
+            with database.read() as session:
+                first = session.get_one(
+                    ModelRow, session.get_one(GalleryRow, galleries[0].id).model_id
+                )
+                ids = list(names_of(session, changed_since(gallery, 0)))
+            with service.artifacts.scratch.folder() as folder:
+                origin = {"revision": gallery.revision, "subject_ids": ids}
+                save_model(replace(model, origin=origin), file := folder / "model")
+                record = record_of_rewritten(first, gallery, file)
+                record.id, record.gallery_id, record.revision = (
+                    new_model_id(),
+                    gallery.id,
+                    gallery.revision,
+                )
+                record.asked_params = {}
+                with service.artifacts.adding(record.id, file), database.write() as session:
+                    session.add(record)
+                    make_active(session.get_one(GalleryRow, gallery.id), record, pinned=False)
+    return service.settings.home

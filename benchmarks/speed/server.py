@@ -20,7 +20,7 @@ PATCHFACE = Path(sys.executable).with_name("patchface")
 CHECKOUT = Path(__file__).parents[2]
 BOUNDARY = "b7c1e0d94a6f4c3e8d25f0a9317b6e42"
 JSON = "application/json"
-START_SECONDS = 60
+START_SECONDS = 180
 
 
 class Connection:
@@ -98,6 +98,7 @@ class Server:
     seconds_to_ready: float
     program: Path
     environment: dict[str, str]
+    pid: int
 
     def connect(self) -> closing[Connection]:
         return closing(Connection(self.port))
@@ -113,11 +114,13 @@ class Server:
 
 
 @contextmanager
-def serving(bench: Bench, model: Path | None = None, checkout: Path = CHECKOUT) -> Iterator[Server]:
-    """With default settings and a new home, except that it trains only when asked."""
+def serving(
+    bench: Bench, model: Path | None = None, checkout: Path = CHECKOUT, home: Path | None = None
+) -> Iterator[Server]:
+    """With default settings and by default a new home, except that it trains only when asked."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    home = Path(tempfile.mkdtemp(dir=bench.scratch))
+    home = home or Path(tempfile.mkdtemp(dir=bench.scratch))
     program = PATCHFACE if checkout == CHECKOUT else checkout / ".venv" / "bin" / "patchface"
     command = [program, "serve", "--port", str(port)]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PATCHFACE_")}
@@ -138,7 +141,7 @@ def serving(bench: Bench, model: Path | None = None, checkout: Path = CHECKOUT) 
             if process.poll() is not None or time.perf_counter() - began > START_SECONDS:
                 raise RuntimeError(f"The server did not start:\n{(home / 'log').read_text()}")
             time.sleep(0.02)
-        yield Server(port, time.perf_counter() - began, program, environment)
+        yield Server(port, time.perf_counter() - began, program, environment, process.pid)
     finally:
         process.terminate()
         process.wait()

@@ -82,6 +82,9 @@ class EnsembleEngine:
         """One row for faces of one person, whose (n,) `shares` sum to one."""
         return self._scores(1, lambda _: self.scorer.compare_pooled(faces, shares))
 
+    def including(self, person: int) -> Self:
+        return replace(self, scorer=replace(self.scorer, claimed=(person,)))
+
     def _scores(self, count: int, compare: Callable[[slice], Comparison]) -> Scores:
         scorer, shared = self.scorer, self.scorer.shared
         ranking, match = np.full((2, count, len(scorer.roster)), -np.inf)

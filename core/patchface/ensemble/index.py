@@ -54,11 +54,11 @@ class Index:
 
 @dataclass(frozen=True)
 class Search:
-    """Whose prototypes a probe meets: everybody's, or the cohort's and those an index finds."""
+    """Whose prototypes a probe meets: everybody's, or those that an index finds."""
 
     roster: Roster
     index: Index | None
-    cohort: np.ndarray
+    always: np.ndarray  # people who are met whatever the index says
 
     def cosines(self, vectors: np.ndarray, prototype: int) -> np.ndarray:
         """(n, K) of unit vectors, with -inf for the people who were passed over."""
@@ -69,7 +69,7 @@ class Search:
             )
         cosines = np.full((len(vectors), len(roster)), -np.inf, np.float32)
         for row, vector in zip(cosines, vectors, strict=True):
-            people = np.concatenate([self.index.nearest(vector, prototype), self.cohort])
+            people = np.concatenate([self.index.nearest(vector, prototype), self.always])
             row[people] = roster.fact("prototypes", people, prototype) @ vector
         return cosines
 

@@ -35,6 +35,7 @@ class Scorer:
     decision: Decision = stored("decision")
     shortlist: Shortlist = stored("shortlist", Shortlist())
     index: Index | None = None
+    claimed: tuple[int, ...] = ()  # people who get a match, however poorly they do
 
     @property
     def shortlists(self) -> bool:
@@ -75,8 +76,9 @@ class Scorer:
         if self.shortlists:
             members = shortlist.cohort_of(roster)
             picked = shortlist.of(roster, points, weights, cosines)
-            people = np.unique(np.concatenate([members, picked, own.person if own else members]))
-            cohort = np.isin(people, members, kind="sort")[None]
+            also = own.person.tolist() if own else self.claimed
+            people = np.array(sorted({*members.tolist(), *picked.tolist(), *also}))
+            cohort = (people == members[:, None]).any(axis=0)[None]
         else:
             people, cohort = np.arange(len(roster)), np.ones((probes, len(roster)), bool)
 
@@ -150,7 +152,8 @@ class Scorer:
         """(n, K) in the embedder's deviations. Probes that are not wanted may be left at zero."""
         if not (self.embedding and wanted.any()):
             return None
-        search = Search(self.roster, self.index, self.shortlist.cohort_of(self.roster))
+        always = np.array([*self.shortlist.cohort_of(self.roster).tolist(), *self.claimed])
+        search = Search(self.roster, self.index, always)
         if own:
             cosines = self.embedding.left_out_cosines(search, own, read.states)
         else:

@@ -58,7 +58,8 @@ class Shortlist:
         """Of P people with these cosines: whose patches to score, and the cohort among them."""
         members = np.flatnonzero(cohort)
         fewer = members[_spread(self.cohort_when_sure, len(members))]
-        return np.union1d(fewer, _best(cosines, self.picked_when_sure)), fewer
+        best = _best(cosines, self.picked_when_sure)
+        return np.array(sorted({*fewer.tolist(), *best.tolist()})), fewer
 
     def spares(self, people: int) -> bool:
         return self.by_embedding and people > 2 * self.cohort_when_sure

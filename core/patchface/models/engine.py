@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -132,3 +132,11 @@ class Engine(Protocol):
         cls, arrays: Arrays, params: Any, input: InputKind, vision: Vision
     ) -> Converted:
         """As `restore`, from the arrays of the first format."""
+
+
+@runtime_checkable
+class Shortlisting(Protocol):
+    """An engine that may rule people out unscored."""
+
+    def including(self, person: int) -> Engine:
+        """The same engine, but it always scores this person."""

@@ -11,7 +11,7 @@ import numpy as np
 from patchface.errors import InputError
 from patchface.models.blank import is_blank_or_noise
 from patchface.models.calibration import ImpostorTail, threshold_for
-from patchface.models.engine import Engine, Params, Scores
+from patchface.models.engine import Engine, Params, Scores, Shortlisting
 from patchface.models.people import Views, people_of
 from patchface.models.results import (
     Candidate,
@@ -67,7 +67,9 @@ class Model:
         if position is None:
             raise InputError("unknown_subject", f"{subject!r} is not enrolled in this model.")
         threshold = self.threshold if threshold is None else threshold
-        match = self.score([probe]).match[0]
+        engine = self.engine
+        engine = engine.including(position) if isinstance(engine, Shortlisting) else engine
+        match = replace(self, engine=engine).score([probe]).match[0]
         claimed = match[position]
         confidence = float(self.tail.confidence(claimed, people=1))
         # A face that is surely somebody else's is refused, unless it fits both names.

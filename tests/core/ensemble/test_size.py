@@ -95,7 +95,7 @@ def test_the_index_finds_a_weak_match_as_people_come_and_go(length, joining):
         np.arange(9, 5000),
     )
     index = Index.of(first).edited(keep, later)
-    search = Search(first.edited(keep, later), index, cohort=np.array([3]))
+    search = Search(first.edited(keep, later), index, always=np.array([3]))
     present = everybody[9:, 1]
     wanted = np.array([0, 2500, len(present) - 1])
     probes = unit(present[wanted] + 1.8 * unit(rng.standard_normal((3, length), np.float32)))
@@ -124,3 +124,9 @@ def test_an_indexed_model_answers_like_one_that_searches_everybody(
     assert [answer.candidates[0].subject for answer in ours[:3]] == ["3", "250", "new"]
     assert [each.subject for each in ours] == [each.subject for each in theirs]
     assert "7" not in [candidate.subject for candidate in ours[3].candidates]
+
+    # A claim is weighed even if the claimed person is far from the probe's best.
+    stranger = photo(600, 0)
+    unseen = np.flatnonzero(np.isinf(indexed.score([stranger]).match[0]))
+    claims = [indexed.verify(stranger, indexed.subjects[person]) for person in unseen[:20]]
+    assert len(claims) == 20 and all(claim.confidence > 0 for claim in claims)

@@ -23,6 +23,7 @@ from benchmarks.harness import Bench
 from benchmarks.speed.galleries import gallery_of
 from patchface.ensemble.views import read_views, views_of
 from patchface.vision import StoredFace, Vision, open_vision
+from patchface.vision.colour import as_rgb
 from patchface.vision.decode import decode_image
 from patchface_service.galleries import enrolment
 from patchface_service.galleries.lookup import find_gallery
@@ -155,7 +156,8 @@ def _parents(bench: Bench) -> np.ndarray:
     """Stored faces of people who are not enrolled."""
     strangers = gallery_of(bench, "lfw-5").trial.probes["all"].strangers[: bench.size(100, 4)]
     read = _vision(bench).read_enrolment
-    return np.stack([decode_image(read(item.file(), "photo", "center").data) for item in strangers])
+    stored = (read(item.file(), "photo", "center") for item in strangers)
+    return np.stack([as_rgb(decode_image(each.data)) for each in stored])
 
 
 @cache

@@ -42,9 +42,10 @@ class Embedding:
     # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
     bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
     hard_from: float = stored("hard_from", 0.5)  # of any flaw
-    # A turned head is embedded once more, mirrored and at this zoom, unless its best cosine is
-    # already so many deviations. Further views do not help a blurred face.
+    # A turned or blurred face is embedded once more, mirrored, unless its best cosine is already
+    # so many deviations. The turned one is zoomed, and the blurred one is smoothed of its noise.
     second_zoom: float = stored("second_zoom", 0.94)
+    second_smoothing: float = stored("second_smoothing", 2.0)
     sure_from: float = stored("sure_from", 5.5)
 
     def facts(self, people: Sequence[Person], faces: Sequence[Sample], known: Known) -> Arrays:
@@ -75,7 +76,7 @@ class Embedding:
     def cosines_of(
         self, search: Search, faces: Sequence[Sample], states: States, shares: np.ndarray = ALONE
     ) -> np.ndarray:
-        """(n, K). A second view of a turned head averages out some of its poor alignment.
+        """(n, K). A second view of a hard face averages out some of its noise and poor alignment.
 
         Each probe is as many faces in a row as there are `shares`.
         """
@@ -88,11 +89,11 @@ class Embedding:
         vectors = embed(aligned)
         cosines = self.cosines(search, vectors, states)
         doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
-        if (again := doubtful & (states.turned > self.hard_from)).any():
-            chosen = aligned[again.repeat(len(shares))]
-            vectors[again] += embed(
-                np.stack([_mirrored(face, self.second_zoom) for face in chosen])
-            )
+        hard = np.column_stack([states.turned, states.soft]) > self.hard_from
+        if (again := doubtful & hard.any(axis=1)).any():
+            rows = again.repeat(len(shares))
+            pairs = zip(aligned[rows], hard.repeat(len(shares), axis=0)[rows], strict=True)
+            vectors[again] += embed(np.stack([self._second_view(f, *how) for f, how in pairs]))
             cosines[again] = self.cosines(search, vectors[again], states[again])
         return cosines
 
@@ -125,6 +126,10 @@ class Embedding:
         digests, views = embedded(images, self.embedder, ChainMap(*known))
         prototypes = self.prototypes(to_half(views), len(faces))
         return {"prototypes": prototypes, "views": views.astype(np.float16), "digests": digests}
+
+    def _second_view(self, face: np.ndarray, turned: bool, soft: bool) -> np.ndarray:
+        view = _mirrored(face, self.second_zoom if turned else 1)
+        return cv2.GaussianBlur(view, (0, 0), self.second_smoothing) if soft else view
 
     def _hard(self, states: States) -> np.ndarray:
         return states.flaws.max(axis=1) > self.hard_from

@@ -15,6 +15,7 @@ from patchface.ensemble.framing import WHOLE, Framing
 from patchface.samples import Sample, check_samples
 from patchface.stored import stored
 from patchface.vision import Vision
+from patchface.vision.colour import as_grey, as_rgb
 from patchface.vision.embedder import Embedder
 
 Known = MutableMapping[int, np.ndarray]  # vectors by their image's digest
@@ -31,9 +32,11 @@ class Spoils:
     def images(self, faces: Sequence[Sample], framing: Framing) -> list[np.ndarray]:
         """The bare faces, then the blurred ones, those with covered eyes, and covered mouths."""
         bare = list(framing.on_template(faces))
+        # Every other blurred face is grey, as a camera sees it at night.
+        toned = (as_rgb(as_grey(face)) if row % 2 else face for row, face in enumerate(bare))
         images = bare + [
             cv2.GaussianBlur(face, (0, 0), blur)
-            for face, blur in zip(bare, self.blurs, strict=False)
+            for face, blur in zip(toned, self.blurs, strict=False)
         ]
         for x, y, *axes in (framing.eyes, framing.lower_face):
             images += [

@@ -1,11 +1,12 @@
 """Builds a chain of convolutions in int8, from float weights and the range of each channel."""
 
+import platform
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from patchface.stored import stored
+from patchface.stored import read_fitted, stored
 from patchface.vision.runtime import openvino, ops
 
 Node = Any
@@ -23,6 +24,12 @@ class Ranges:
 
     low: np.ndarray = stored("low")
     high: np.ndarray = stored("high")
+
+
+def ranges_of(network: str) -> Ranges | None:
+    """None on ARM, where OpenVINO only simulates most of int8, and floats are quicker."""
+    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return read_fitted(Ranges, f"ranges-{network}") if on_x86 else None
 
 
 class Graph:

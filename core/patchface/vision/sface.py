@@ -3,9 +3,8 @@
 import numpy as np
 import onnx
 
-from patchface.stored import read_fitted
 from patchface.vision.align import FACE_SIZE
-from patchface.vision.graph import Graph, Node, Ranges, by_channel, floats
+from patchface.vision.graph import Graph, Node, by_channel, floats, ranges_of
 from patchface.vision.published import Published, attribute
 from patchface.vision.runtime import Session, ops
 
@@ -15,7 +14,7 @@ LAST_SIDE = 7
 
 class SFace:
     def __init__(self, weights: bytes) -> None:
-        graph = Graph((1, FACE_SIZE, FACE_SIZE), read_fitted(Ranges, "ranges-sface"))
+        graph = Graph((1, FACE_SIZE, FACE_SIZE), ranges_of("sface"))
         self._session = Session(graph.model(build_sface(graph, Published(weights))))
 
     def __call__(self, faces: np.ndarray) -> np.ndarray:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from patchface.stored import read_fitted
 from patchface.vision.colour import as_rgb
-from patchface.vision.graph import Graph, Node, Ranges, channels_last, floats
+from patchface.vision.graph import Graph, Node, channels_last, floats, ranges_of
 from patchface.vision.published import Published
 from patchface.vision.runtime import Session, ops
 
@@ -33,7 +32,7 @@ class Cells(NamedTuple):
 
 class YuNetNetwork:
     def __init__(self, weights: bytes) -> None:
-        file, ranges = Published(weights), read_fitted(Ranges, "ranges-yunet")
+        file, ranges = Published(weights), ranges_of("yunet")
         pair, any_size = (
             graph.model(build_yunet(graph, file))
             for graph in (Graph((2, LOOK_SIZE, LOOK_SIZE), ranges), Graph((1, -1, -1), ranges))

@@ -10,7 +10,8 @@ from fastapi.staticfiles import StaticFiles
 HERE = Path(__file__).parent
 OWN_FILES_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "img-src 'self' blob: data:; media-src blob:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 # The browser then refuses to parse any string as HTML, so a name can never become markup.
 TEXT_STAYS_TEXT = "require-trusted-types-for 'script'"

@@ -1,11 +1,14 @@
 import shutil
 import uuid
 
+import cv2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from patchface_service.client import Client
+from tests.support.clips import scene
 from tests.support.faces import encoded, orl_face
+from tests.support.photos import orl_photo
 from tests.support.service import ServerProcess
 
 FLAGS = [
@@ -16,11 +19,22 @@ FLAGS = [
 expect.set_options(timeout=60_000)
 
 
+@pytest.fixture(scope="session")
+def camera_file(tmp_path_factory, orl):
+    """The webcam shows ORL's first person, on the left of its picture."""
+    face = cv2.resize(orl_face(orl, 1), None, fx=1.5, fy=1.5)
+    frame = cv2.cvtColor(scene((face, 40, 40)), cv2.COLOR_RGB2YUV_I420)
+    file = tmp_path_factory.mktemp("camera") / "face.y4m"
+    file.write_bytes(b"YUV4MPEG2 W480 H240 F5:1 Ip A1:1 C420jpeg\nFRAME\n" + frame.tobytes())
+    return file
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browser(camera_file):
     chromium = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
+    flags = [*FLAGS, f"--use-file-for-fake-video-capture={camera_file}"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture(scope="session")
@@ -30,10 +44,15 @@ def server(tmp_path_factory, no_weights):
 
 
 @pytest.fixture
-def page(browser):
+def device():
+    return {"viewport": {"width": 1200, "height": 900}}
+
+
+@pytest.fixture
+def page(browser, device):
     """Fails its test on a script error, a breach of the page's policy, or a request elsewhere."""
     faults = []
-    with browser.new_context(viewport={"width": 1200, "height": 900}) as context:
+    with browser.new_context(reduced_motion="reduce", **device) as context:
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
@@ -57,6 +76,15 @@ def client(server):
 def enrolled(client, orl):
     for person in range(1, 7):
         client.enroll(f"s{person}", *(encoded(orl_face(orl, person, shot)) for shot in range(1, 6)))
+    return client
+
+
+@pytest.fixture
+def photographed(client, orl):
+    """A gallery of photos: s1 and s5, with one each."""
+    client.put_gallery("photo")
+    for person in (1, 5):
+        client.enroll(f"s{person}", orl_photo(orl, person))
     return client
 
 

@@ -1,23 +1,32 @@
-from playwright.sync_api import expect
+"""The checks on identity, which need the weights."""
 
-from tests.service.console.test_console import choose, press, roster
-from tests.support.faces import encoded, orl_face, photo_of
+import pytest
+
+from tests.support.console import enrol_as, press, roster, sees, type_name
 from tests.support.photos import orl_photo
+from tests.support.service import ServerProcess
 
 
-def test_a_refusal_and_a_warning_each_show_the_reason_and_a_way_forward(page, visit, client, orl):
-    client.put_gallery("photo")
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, weights):
+    home = tmp_path_factory.mktemp("console") / "home"
+    with ServerProcess(home, weights, run_jobs=False) as server:
+        yield server
+
+
+def test_a_face_under_the_wrong_name_has_a_way_to_the_right_one(page, visit, photographed, orl):
     visit("people")
-    dark = encoded(photo_of(orl_face(orl, 1, 3)) // 3)
-    choose(page, "Choose photos", orl_photo(orl, 1, blur=8), dark)
-    page.get_by_label("Name").fill("ada")
-    press(page, "Enrol 2 photos")
-    expect(page.get_by_text("Enrolled 1 photo, 1 skipped, 1 to check.")).to_be_visible()
-    expect(page.get_by_text("hold the camera still")).not_to_contain_text("force")
-    expect(page.get_by_text("add light")).to_be_visible()
+    enrol_as(page, "newcomer", orl_photo(orl, 1, shot=3))
+    sees(page, "The face is already enrolled as s1.")
+    press(page, "Add to s1")
+    sees(page, "Enrolled 1 photo.")
 
-    press(page, "Enrol anyway")
-    expect(page.get_by_text("Enrolled 2 photos, 1 to check.")).to_be_visible()
-    press(page, "Remove this photo")
-    expect(page.get_by_text("Enrolled 1 photo.")).to_be_visible()
-    assert roster(client) == {"ada": 1}
+    enrol_as(page, "s1", orl_photo(orl, 8), orl_photo(orl, 10))
+    sees(page, "Enrolled 0 photos, 2 skipped.", "is not that of this person's other photos.")
+    page.get_by_role("button", name="Use another name").first.click()
+    type_name(page, "s8")
+    press(page, "Enrol")
+    sees(page, "Enrolled 1 photo, 1 skipped.")
+    press(page, "It is them: enrol anyway")
+    sees(page, "Enrolled 2 photos.")
+    assert roster(photographed) == {"s1": 3, "s5": 1, "s8": 1}

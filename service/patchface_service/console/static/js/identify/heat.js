@@ -54,7 +54,8 @@ export function legend() {
 
 function colourImage(values, width, opacity = () => 1) {
   const canvas = el("canvas", { width, height: values.length / width });
-  const pixels = Uint8ClampedArray.from([...values].flatMap((value) => [...colour(value), 255 * opacity(value)]));
+  const channels = [...values].flatMap((value) => [...colour(value), 255 * opacity(value)]);
+  const pixels = Uint8ClampedArray.from(channels);
   canvas.getContext("2d").putImageData(new ImageData(pixels, width), 0, 0);
   return canvas;
 }

@@ -1,90 +1,100 @@
-// One photo's answer. Painting on the photo asks again.
+// One photo's answer. Painting on the photo asks again, about the same places.
 
-import { action, button, el, fill, percent } from "../ui/dom.js";
+import { preview } from "../api.js";
+import { scaled } from "../ui/boxes.js";
+import { action, button, el, empty, fill, percent } from "../ui/dom.js";
+import { cutOut } from "../ui/portrait.js";
+import { latestOnly } from "../ui/timing.js";
 import { legend } from "./heat.js";
 import { EYES, MOUTH, strokeAcross, weightUnder } from "./paint.js";
-import { Stage, unscaled } from "./stage.js";
-import { verdicts } from "./verdict.js";
+import { Stage } from "./stage.js";
+import { fromLeft, resultLayout, verdict } from "./verdict.js";
 
-const INVITATION = "Paint over part of the face, and watch the weights move away from it.";
+const INVITATION = "Paint over part of a face, and watch the weights move away from it.";
+const NO_PATCHES = "This model's method has no patches, and so no heat map.";
 
-/** Fills `container`, which must be in the page already. */
-export async function showResult(container, api, file, signal) {
-  const { faces } = await api.identify(file, signal);
-  const answers = el("div.stack.verdicts", { ariaLive: "polite" }, verdicts(faces));
-  const card = el("section.card");
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  // The server reads formats that browsers cannot, such as HEIC, and then draws the picture too.
-  const drawn = bitmap ? null : await createImageBitmap(await api.explain(file, signal));
-  signal.throwIfAborted();
-  fill(container, el("div.result", {}, card, answers));
-  if (bitmap) paintable(card, answers, api, bitmap, faces);
-  else fixed(card, drawn);
-}
-
-function fixed(card, bitmap) {
-  const stage = new Stage(bitmap);
-  stage.overlay.remove();
-  fill(card, stage.element, el("p.muted", {}, "To paint on a photo, use a JPEG or a PNG."));
-}
-
-function paintable(card, answers, api, bitmap, cleanFaces) {
+export async function photoResult({ gallery, api }, file, signal) {
+  const [found, { bitmap, scale }] = await Promise.all([api.identify(file, signal), preview(file, signal)]);
+  const clean = fromLeft(found.map((face) => resized(face, scale)));
   const stage = new Stage(bitmap, action(update));
-  const [clean] = cleanFaces;
-  const hint = el("p.muted", { role: "status" });
   const heat = el("input", { type: "checkbox", checked: true });
-  let faces = cleanFaces;
-  let asking = new AbortController();
+  const finger = el("input", { type: "checkbox", onchange: () => (stage.fingerPaints = finger.checked) });
+  const answers = el("div.stack", { ariaLive: "polite" });
+  const nextTurn = latestOnly(signal);
+  let faces = clean;
+  let answered = []; // the strokes that `faces` speak of
 
   async function update() {
-    asking.abort();
-    const { signal } = (asking = new AbortController());
+    const turn = nextTurn();
+    const strokes = [...stage.strokes];
     stage.repaint();
-    card.parentElement.ariaBusy = "true";
+    answers.ariaBusy = "true";
     try {
-      faces = stage.strokes.length ? await identifyPainted(signal) : cleanFaces;
+      faces = strokes.length ? await identifyPainted(turn) : clean;
+      answered = strokes;
+    } catch (error) {
+      // Paint that got no answer comes off again, so that the picture and the cards agree.
+      if (!turn.aborted) stage.strokes = [...answered];
+      throw error;
     } finally {
-      if (!signal.aborted) card.parentElement.ariaBusy = "false";
+      if (!turn.aborted) draw();
     }
-    fill(answers, verdicts(faces));
-    draw();
   }
 
-  async function identifyPainted(signal) {
-    const answer = await api.identify(await stage.toBlob(), signal);
-    return answer.faces.map((face) => unscaled(face, stage.scale));
+  async function identifyPainted(turn) {
+    const places = gallery.input === "photo" ? clean.map(({ transform }) => transform) : [];
+    const painted = await api.identifyAt(stage.toDataUrl(), places, turn);
+    return painted.map((face, index) => ({ ...face, box: clean[index].box, number: clean[index].number }));
   }
 
   function draw() {
+    stage.repaint();
     stage.show(faces, heat.checked);
-    fill(hint, explanation(stage.strokes, cleanFaces, faces));
+    answers.ariaBusy = "false";
+    fill(answers, faces.length
+      ? faces.map(card)
+      : empty("No face found", "Try a photo that shows more of the face."));
   }
 
+  const card = (face, index) => verdict(face, gallery, {
+    picture: faces.length > 1 && cutOut(stage.picture, face.box),
+    remark: paintRemark(answered, clean[index], face),
+  });
   const setStrokes = (strokes) => {
     stage.strokes = strokes;
     return update();
   };
   const cover = (label, part) =>
-    button(label, () => setStrokes([...stage.strokes, strokeAcross(clean, part)]));
+    button(label, () => setStrokes([...stage.strokes, ...clean.map((face) => strokeAcross(face, part))]));
 
-  heat.onchange = draw;
-  fill(card,
-    stage.element,
-    clean?.patches.length && legend(),
-    hint,
+  const hasPatches = clean.some(({ patches }) => patches.length);
+  heat.onchange = () => stage.show(faces, heat.checked);
+  draw();
+  return resultLayout([stage.element, clean.length && [
+    hasPatches && legend(),
+    el("p.muted", {}, hasPatches ? INVITATION : NO_PATCHES),
     el("div.row.spread", {},
       el("div.row", {},
-        clean && [cover("Cover eyes", EYES), cover("Cover mouth", MOUTH)],
+        cover("Cover eyes", EYES),
+        cover("Cover mouth", MOUTH),
         button("Clear paint", () => setStrokes([]), ".quiet")),
-      clean?.patches.length && el("label.row", {}, heat, "Heat map")));
-  draw();
+      el("label.row.touch-only", {}, finger, "Paint by touch"),
+      hasPatches && el("label.row", {}, heat, "Heat map")),
+  ]], answers);
 }
 
-function explanation(strokes, cleanFaces, faces) {
-  if (!faces.length) return strokes.length ? "The face was lost. Clear the paint to try again." : "";
-  if (!faces[0].patches.length) return "This model's method has no patches, and so no heat map.";
-  if (!strokes.length) return INVITATION;
-  const [before, after] = [cleanFaces, faces].map((all) =>
-    percent(Math.max(0, ...all.map((face) => weightUnder(strokes, face)))));
-  return `The painted area had ${before} of the patches' weight. Now it has ${after}.`;
+const resized = (face, scale) => ({
+  ...face,
+  box: scaled(face.box, scale),
+  transform: face.transform.map((row) => row.map((value) => value * scale)),
+});
+
+function paintRemark(strokes, clean, painted) {
+  const [before, after] = [clean, painted].map((face) => weightUnder(strokes, face));
+  const lostName = clean.subject !== null && painted.subject !== clean.subject;
+  return [
+    lostName && `Without the paint, this was ${clean.subject}.`,
+    before > 0 &&
+      `The painted area had ${percent(before)} of the patches' weight. Now it has ${percent(after)}.`,
+  ].filter(Boolean).join(" ");
 }

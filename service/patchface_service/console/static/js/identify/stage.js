@@ -1,31 +1,31 @@
-// The picture, the paint on it, and above both the boxes and the heat map.
+// The picture, the paint on it, and above both the heat map and the boxes.
 
+import { canvasOf, namedBoxes, stage } from "../ui/boxes.js";
 import { el } from "../ui/dom.js";
 import { faceMatrix, heatImage } from "./heat.js";
 import { drawStrokes } from "./paint.js";
 
-const LONGEST_SIDE = 2048;
-const OVERLAY_WIDTH = 1100;
+const OVERLAY_SIDE = 1100;
 const BRUSH_SHARE_OF_FACE = 0.22;
-const [NAMED, UNNAMED] = ["#34d399", "#fbbf24"];
 
-/** Faces and strokes are in pixels of `bitmap`, though a large one is drawn smaller. */
+/** Faces and strokes are in pixels of `bitmap`. */
 export class Stage {
   strokes = [];
   #faces = [];
-  #brush;
+  #boxes = el("div");
 
   constructor(bitmap, onPainted) {
     const { width, height } = (this.bitmap = bitmap);
-    this.scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
-    this.#brush = BRUSH_SHARE_OF_FACE * Math.min(width, height);
-    this.picture = canvasFor(bitmap, this.scale);
-    this.overlay = canvasFor(bitmap, OVERLAY_WIDTH / Math.max(width, height));
-    this.element = el("div.stage", { role: "img", ariaLabel: "The photo, with each face's weights" },
-      this.picture, this.overlay);
-    this.element.style.setProperty("--aspect", width / height);
+    const zoom = OVERLAY_SIDE / Math.max(width, height);
+    this.picture = canvasOf(bitmap);
+    this.overlay = el("canvas.paint", { width: Math.ceil(width * zoom), height: Math.ceil(height * zoom) });
+    this.element = stage(bitmap, this.picture, this.overlay, this.#boxes);
     this.#followPointer(onPainted);
-    this.repaint();
+  }
+
+  /** Otherwise a finger scrolls the page. */
+  set fingerPaints(isOn) {
+    this.overlay.classList.toggle("by-finger", isOn);
   }
 
   repaint() {
@@ -34,9 +34,8 @@ export class Stage {
     drawStrokes(context, this.strokes);
   }
 
-  /** The painted picture, which is `scale` times the size of the original. */
-  toBlob() {
-    return new Promise((resolve) => this.picture.toBlob(resolve, "image/png"));
+  toDataUrl() {
+    return this.picture.toDataURL("image/jpeg", 0.95);
   }
 
   show(faces, withHeat) {
@@ -45,8 +44,7 @@ export class Stage {
     for (const face of faces) {
       if (withHeat && face.patches.length) drawHeat(context, face);
     }
-    const pixel = this.bitmap.width / (this.overlay.clientWidth || OVERLAY_WIDTH);
-    for (const face of faces) drawBox(context, face, pixel);
+    this.#boxes.replaceWith((this.#boxes = namedBoxes(faces, this.bitmap)));
   }
 
   #cleared(canvas) {
@@ -59,29 +57,35 @@ export class Stage {
   #followPointer(onPainted) {
     const { overlay, bitmap } = this;
     let stroke = null;
-    const extend = ({ offsetX, offsetY }) => {
+    const pointOf = ({ offsetX, offsetY }) => {
       const pixel = bitmap.width / overlay.clientWidth;
-      stroke.points.push({ x: offsetX * pixel, y: offsetY * pixel });
+      return { x: offsetX * pixel, y: offsetY * pixel };
+    };
+    const extend = (event) => {
+      stroke.points.push(pointOf(event));
       this.repaint();
     };
     overlay.onpointerdown = (event) => {
-      if (event.button !== 0) return;
+      const scrolls = event.pointerType !== "mouse" && !overlay.matches(".by-finger");
+      if (event.button !== 0 || scrolls || !this.#faces.length) return;
       overlay.setPointerCapture(event.pointerId);
       overlay.getContext("2d").reset();
-      if (this.#faces.length) this.#brush = BRUSH_SHARE_OF_FACE * this.#faces[0].box.width;
-      this.strokes.push((stroke = { points: [], width: this.#brush }));
+      const width = BRUSH_SHARE_OF_FACE * nearest(this.#faces, pointOf(event)).box.width;
+      this.strokes.push((stroke = { points: [], width }));
       extend(event);
     };
     overlay.onpointermove = (event) => stroke && extend(event);
     overlay.onlostpointercapture = () => {
+      if (stroke) onPainted();
       stroke = null;
-      onPainted();
     };
   }
 }
 
-const canvasFor = ({ width, height }, scale) =>
-  el("canvas", { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
+function nearest(faces, { x, y }) {
+  const distance = ({ box }) => Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+  return faces.reduce((best, face) => (distance(face) < distance(best) ? face : best));
+}
 
 function drawHeat(context, face) {
   context.save();
@@ -89,25 +93,4 @@ function drawHeat(context, face) {
   context.imageSmoothingQuality = "high";
   context.drawImage(heatImage(face.patches), 0, 0, 1, 1);
   context.restore();
-}
-
-/** `pixel` is the size of one screen pixel in the picture. */
-function drawBox(context, { box: { x, y, width, height }, subject }, pixel) {
-  const colour = subject === null ? UNNAMED : NAMED;
-  const label = subject ?? "Unknown";
-  const tag = 22 * pixel;
-  const top = y >= tag ? y - tag : y;
-  Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: 2 * pixel });
-  context.font = `600 ${13 * pixel}px Inter, system-ui, sans-serif`;
-  context.strokeRect(x, y, width, height);
-  context.fillRect(x - pixel, top, context.measureText(label).width + 16 * pixel, tag);
-  context.fillStyle = "#111";
-  context.fillText(label, x + 7 * pixel, top + 16 * pixel);
-}
-
-/** A face that was found in a picture of `scale` times the size, in pixels of the original. */
-export function unscaled(face, scale) {
-  const box = Object.entries(face.box).map(([name, value]) => [name, value / scale]);
-  const transform = face.transform.map((row) => row.map((value) => value / scale));
-  return { ...face, box: Object.fromEntries(box), transform };
 }

@@ -1,100 +1,88 @@
-import { button, el, empty, field, fill, percent, report, select } from "../ui/dom.js";
-import { modelHistory, modelReport } from "./models.js";
+import { el, empty, fill } from "../ui/dom.js";
+import { latestOnly, pause } from "../ui/timing.js";
+import { trainingForm } from "./form.js";
+import { isCancellable, isUnfinished, jobPanel } from "./job.js";
+import { modelReport } from "./report.js";
+import { versionList } from "./versions.js";
 
-const IMAGE_METHODS = [
-  ["ensemble", "Ensemble (recommended)"],
-  ["adaptive-lre", "Adaptive-LRE"],
-  ["boosted-lre", "Boosted LRE"],
-  ["lre", "LRE"],
-];
-const GENERAL_METHODS = [["mct", "MCT"], ["src", "SRC"]];
-const RATES = [[0.01, "1 in 100"], [0.001, "1 in 1,000"], [0.0001, "1 in 10,000"]];
-const isUnfinished = ({ status }) => status === "queued" || status === "running";
+const [BUSY_SECONDS, IDLE_SECONDS] = [0.5, 3];
 
-export async function trainingView({ gallery, api, signal }) {
+export async function trainingView(context) {
+  const { gallery, api, signal } = context;
   if (!gallery.people) {
     const link = el("a.button", { href: "#people" }, "Add people");
     return empty("Nothing to train on", "Enrol someone first.", link);
   }
-  const methods = [...(gallery.input === "vector" ? [] : IMAGE_METHODS), ...GENERAL_METHODS];
-  // The form starts from the active model, so that training again never loosens it unasked.
-  const last = (await api.models()).find((model) => model.active);
-  const method = selectFrom(methods, last?.method, last?.method);
-  const fpir = selectFrom(RATES, last?.params.fpir, last && percent(last.params.fpir, 4));
-  const models = el("div.stack");
-  const job = jobPanel(api);
-  let timer, shownJobs;
+  const [form, report, versions] = [part(), part(), part()];
+  const job = jobPanel(cancel);
+  const nextTurn = latestOnly(signal);
+  let jobs = [];
 
-  async function showModels() {
-    const versions = await api.models();
-    const active = versions.find((model) => model.active);
-    fill(models,
-      active ? modelReport(api, active) : untrained(),
-      versions.length > 0 && !gallery.read_only && modelHistory(api, versions, showModels));
+  /** Jobs also start by themselves, so this goes on while the section is open, through any failure. */
+  async function refresh() {
+    const turn = nextTurn();
+    try {
+      jobs = await api.latestJobs(turn);
+      draw(await api.models(turn));
+    } catch (error) {
+      if (!turn.aborted) job.showOutage(error);
+    }
+    pause(jobs.some(isUnfinished) ? BUSY_SECONDS : IDLE_SECONDS, turn).then((isDue) => isDue && refresh());
   }
 
-  // Jobs also start by themselves, so this goes on while the section is open.
-  async function poll() {
-    const jobs = await api.latestJobs(signal);
-    const unfinished = jobs.findLast(isUnfinished);
-    const finishedJobs = jobs.filter((each) => !isUnfinished(each)).map(({ id }) => id).join();
-    if (finishedJobs !== shownJobs) await showModels();
-    shownJobs = finishedJobs;
-    job.show(unfinished ?? jobs[0]);
-    clearTimeout(timer);
-    timer = setTimeout(() => poll().catch(report), unfinished ? 400 : 3000);
+  function draw(models) {
+    const active = models.find((model) => model.active);
+    form.show([active?.method, active?.asked_params], () => trainingForm(gallery, active, train));
+    form.element.querySelector("button").ariaDisabled = String(jobs.some(isCancellable));
+    job.show(jobs, models);
+    report.show([active?.id, active?.report],
+      () => (active ? modelReport(context, active, refresh) : untrained()));
+    versions.show(models, () => models.length && versionList(models, activate));
   }
 
-  async function train() {
-    job.show(await api.train({ method: method.value, params: { fpir: Number(fpir.value) } }));
-    await poll();
+  async function train(recipe) {
+    job.watch(await api.train(recipe));
+    await refresh();
   }
 
-  await poll();
-  return el("div.stack", {},
-    !gallery.read_only && el("section.card", {},
+  /** All that were asked for, or the next in line would go live after "cancelled". */
+  async function cancel() {
+    try {
+      for (const { id } of jobs.filter(isCancellable)) await api.cancelJob(id);
+    } finally {
+      await refresh();
+    }
+  }
+
+  async function activate(id, pin) {
+    await api.activate(id, pin);
+    job.dismiss();
+    await refresh();
+  }
+
+  await refresh();
+  return el("div.stack", {}, gallery.read_only ? [job.element, report.element] : [
+    el("section.card", {},
       el("h2", {}, "Train a model"),
       el("p.muted", {}, "Training learns which parts of these faces to trust, and when to call " +
         "someone a stranger. Identification carries on meanwhile."),
-      el("div.row.fields", {},
-        field("Method", method),
-        field("Strangers wrongly named", fpir),
-        button("Train", train, ".primary")),
+      form.element,
       job.element),
-    models);
+    report.element,
+    versions.element,
+  ]);
 }
 
-function selectFrom(options, value = options[0][0], label) {
-  const isListed = options.some(([listed]) => listed === value);
-  return Object.assign(select(isListed ? options : [...options, [value, label]]), { value });
+/** A part of the page that is drawn again only when its facts change. */
+function part() {
+  const element = el("div.stack");
+  let drawn;
+  function show(facts, build) {
+    if (JSON.stringify(facts) !== drawn) fill(element, build());
+    drawn = JSON.stringify(facts);
+  }
+  return { element, show };
 }
 
 const untrained = () =>
   empty("Not trained yet", "People can be identified already. Training makes it more accurate.");
-
-/** The running job's progress, or how the last one ended. */
-function jobPanel(api) {
-  let current;
-  const status = el("p", { role: "status" });
-  const cancel = button("Cancel", async () => show(await api.cancelJob(current.id)));
-  const bar = el("progress", { ariaLabel: "Training" });
-  const element = el("div.stack", {}, el("div.row.spread", {}, status, cancel), bar);
-
-  function show(job) {
-    current = job;
-    element.hidden = !job;
-    if (!job) return;
-    bar.hidden = cancel.hidden = !isUnfinished(job);
-    bar.value = job.progress;
-    status.className = job.status === "failed" ? "note error" : "muted";
-    status.textContent = {
-      queued: "Waiting to train…",
-      running: `Training… ${percent(job.progress)}`,
-      succeeded: ["The last training succeeded.", ...job.warnings].join(" "),
-      cancelled: "The last training was cancelled.",
-      failed: `The last training failed. ${job.error?.detail}`,
-    }[job.status];
-  }
-
-  return { element, show };
-}

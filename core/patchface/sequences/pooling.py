@@ -9,9 +9,13 @@ from patchface.models.blank import is_blank_or_noise
 from patchface.models.engine import Scores
 from patchface.models.model import Model
 from patchface.samples import Sample
+from patchface.sequences.blending import blended
 from patchface.sequences.likeness import ALIKE, Sighting
 
 LEAST_QUALITY = 0.01  # so that a track of hopeless faces still has shares
+# A quality is the chance that a face is named. Faces are taken until all would fail this seldom.
+ENOUGH_DOUBT = 1e-4
+BLEND_WORTH = 2  # times that of its frames. Chosen on the first third of LFW.
 
 
 @runtime_checkable
@@ -28,15 +32,24 @@ def track_scores(model: Model, best: Sequence[Sighting]) -> Scores:
     blank = model.input == "crop" and any(map(is_blank_or_noise, faces))  # `score` knows these.
     if blank or not isinstance(model.engine, Pooling):
         return _averaged(model.score(faces), shares / shares.sum())
-    alike = shares * [sighting.sketch @ best[0].sketch > ALIKE for sighting in best]
-    if model.input == "photo" and np.count_nonzero(alike) > 1:
-        faces, shares = [*faces, _blended(faces, alike)], np.append(shares, alike.sum())
+    if model.input == "photo":
+        faces, shares = _worth_embedding(best, shares)
     return model.engine.score_pooled(faces, (shares / shares.sum()).astype(np.float32))
 
 
-def _blended(faces: Sequence[Sample], weights: np.ndarray) -> Sample:
-    """Frames in one pose average to a face with less noise than any of them."""
-    return np.rint(np.average(faces, axis=0, weights=weights)).astype(np.uint8)
+def _worth_embedding(
+    best: Sequence[Sighting], shares: np.ndarray
+) -> tuple[list[Sample], np.ndarray]:
+    """The best face, those in other poses, and one blend of all that are in its pose."""
+    doubts = np.cumprod(1 - shares)
+    count = int(np.count_nonzero(doubts > ENOUGH_DOUBT)) + 1
+    faces, shares = np.stack([each.face.sample for each in best[:count]]), shares[:count]
+    alike = np.array([each.sketch @ best[0].sketch > ALIKE for each in best[:count]])
+    if np.count_nonzero(alike) < 2:
+        return list(faces), shares
+    blend = blended(list(faces[alike]), shares[alike])
+    blend_share = BLEND_WORTH * shares[alike].sum()
+    return [faces[0], blend, *faces[~alike]], np.r_[shares[0], blend_share, shares[~alike]]
 
 
 def _averaged(scores: Scores, shares: np.ndarray) -> Scores:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 import av
 import numpy as np
@@ -39,6 +40,8 @@ class Clip:
     data: bytes
     stamps: list[int]  # each frame's time, in ticks
     tick: float  # in seconds
+    # The stamps of frames that come early in the file, since others are built from them.
+    references: frozenset[int]
 
     def __len__(self) -> int:
         return len(self.stamps)
@@ -85,7 +88,8 @@ def open_clip(data: bytes, max_seconds: float = MAX_SECONDS) -> Clip:
             raise _damaged("its end is missing")
     if not stamps:
         raise _damaged("it holds no frames")
-    return Clip(data, sorted(stamps), tick)
+    references = frozenset(stamp for stamp, following in pairwise(stamps) if following < stamp)
+    return Clip(data, sorted(stamps), tick, references)
 
 
 @contextmanager

@@ -32,6 +32,10 @@ class Trail:
         ranked = sorted([*self.best, sighting], key=lambda each: -each.face.quality.score)
         self.best = ranked[:FACES_KEPT]
 
+    def likeness(self, sighting: Sighting) -> float:
+        """By sketches. One frame alone would not do, since a detector places each differently."""
+        return max(float(seen.sketch @ sighting.sketch) for seen in [self.last, *self.best])
+
     def cosine(self, sighting: Sighting) -> float:
         vectors = self._sum()
         return float(vectors @ sighting.vector / max(np.linalg.norm(vectors), 1e-9))
@@ -72,11 +76,11 @@ class Follower:
 def _unchanged(trail: Trail, sighting: Sighting) -> float:
     if trail.last.distance_to(sighting) > NEAR:
         return 0
-    return float(trail.last.sketch @ sighting.sketch) - BARELY_CHANGED
+    return trail.likeness(sighting) - BARELY_CHANGED
 
 
 def _alike(trail: Trail, sighting: Sighting) -> float:
-    return max(float(seen.sketch @ sighting.sketch) for seen in [trail.last, *trail.best]) - ALIKE
+    return trail.likeness(sighting) - ALIKE
 
 
 def _link(

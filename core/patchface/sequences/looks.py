@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from patchface.errors import InputError
 from patchface.samples import InputKind
 from patchface.sequences.clips import Clip
+from patchface.sequences.watching import Watcher
 from patchface.vision import Face, Vision
 from patchface.vision.faces import Detection
-from patchface.vision.picture import DecodedPicture, open_picture
+from patchface.vision.picture import open_picture
 
 # Plain choices. Frames that are closer in time add little but cost.
 SECONDS_APART = 0.2
 FEWEST_LOOKS = 24  # A short clip is looked at more closely.
-THOROUGH_EVERY = 5  # looks
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,12 @@ class Look:
 
 def looks_at(frames: Clip | Sequence[bytes], vision: Vision, input: InputKind) -> Iterator[Look]:
     """Every one of a run of images, or a few of each second of a clip."""
-    earlier: list[Detection] = []
     if isinstance(frames, Clip):
-        for count, (number, pixels) in enumerate(frames.frames(_chosen(frames))):
-            thorough = count % THOROUGH_EVERY == 0
-            faces, earlier = vision.read_frame(DecodedPicture(pixels), input, earlier, thorough)
-            yield Look(number, frames.seconds(number), faces)
+        watcher = Watcher(vision, input)
+        for number, pixels in frames.frames(_chosen(frames)):
+            yield Look(number, frames.seconds(number), watcher.faces_in(pixels))
         return
+    earlier: list[Detection] = []
     for number, data in enumerate(frames):
         try:
             with open_picture(data, vision.limits) as picture:
@@ -48,4 +47,14 @@ def _chosen(clip: Clip) -> list[int]:
     step = min(SECONDS_APART, clip.seconds(last) / FEWEST_LOOKS) or 1
     # The small lead keeps rounding from putting a frame into the step before its own.
     firsts = {int(clip.seconds(number) / step + 0.01): number for number in range(last, -1, -1)}
-    return sorted({*firsts.values(), last})
+    return sorted(
+        {0, *(_cheapest(clip, number, step) for number in firsts.values() if number), last}
+    )
+
+
+def _cheapest(clip: Clip, number: int, step: float) -> int:
+    """That frame, or the next if it is close in time and must be decoded in any case."""
+    if number + 1 == len(clip) or clip.stamps[number] in clip.references:
+        return number
+    close = clip.seconds(number + 1) - clip.seconds(number) < step / 4
+    return number + (close and clip.stamps[number + 1] in clip.references)

@@ -104,6 +104,34 @@ def test_a_clip_is_looked_at_a_few_times_a_second_and_little_is_embedded(model, 
     assert len(embedded) <= 5
 
 
+@pytest.mark.parametrize(("scale", "shown"), [(1, 7), (0.4, 31)])
+@pytest.mark.parametrize("start", [37, 95])
+def test_a_brief_appearance_in_a_long_clip_is_found(watch, face, scale, shown, start):
+    visitor = cv2.resize(face("ada"), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    empty, visited = scene(size=(1280, 720)), scene((visitor, 700, 300), size=(1280, 720))
+    frames = (visited if start <= n < start + shown else empty for n in range(150))
+    (track,) = watch(clip_of(frames, rate=30))
+    assert track.identification.candidates[0].subject == "ada"
+    assert start <= track.first_frame <= track.last_frame < start + shown
+
+
+def test_a_still_and_empty_scene_is_searched_once(model, vision):
+    scanned = []
+
+    class Counting:
+        confirm = vision.finder.detector().confirm
+
+        def scan(self, pixels):
+            scanned.append(pixels)
+            return vision.finder.detector().scan(pixels)
+
+    counting = replace(vision, finder=replace(vision.finder, detector=Counting))
+    Tracker(model, counting, [encoded(scene())]).run()
+    for_one_frame = len(scanned)
+    assert Tracker(model, counting, open_clip(clip_of([scene()] * 200))).run() == []
+    assert len(scanned) == 2 * for_one_frame > 0
+
+
 def test_no_face_gives_no_track(watch):
     assert watch([scene()] * 2) == []
 

@@ -9,12 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from patchface.ensemble.decision import Decision
+from patchface.ensemble.decision import Decision, Member
 from patchface.ensemble.likeness import KINDS
 from patchface.models.calibration import REFERENCE_FPIR, ImpostorTail
 
 # For photos with no embedding, in units of the patches' evidence: one webcam makes all alike.
 MORE_LIFT = {"sitting": 2.2, "one photo": 1.3}
+# For photos in a gallery too small to learn from, whose good photos can afford it.
+SMALL_GALLERY_LIFT = {"same state": 0.2}
 # On crops, the strangers' tail is heavier than the tuning people's. Alone, and with the embedding:
 CROP_SCALES = (0.8, 0.55)
 UNCHANGED_AT_PEOPLE = 13
@@ -27,6 +29,12 @@ def with_margins(decision: Decision, input: str, space: str) -> Decision:
         origin = tail.origin + (tail.scale - scale) * np.log(UNCHANGED_AT_PEOPLE / REFERENCE_FPIR)
         return replace(decision, tail=ImpostorTail(origin, scale))
     if space == "learned" and not embedded:
-        lifts = decision.patches.lifts + [MORE_LIFT.get(kind, 0) for kind in KINDS]
-        return replace(decision, patches=replace(decision.patches, lifts=lifts))
+        return replace(decision, patches=_lifted(decision.patches, MORE_LIFT))
+    if space == "generic" and input == "photo" and (fusion := decision.fusion):
+        embedding = _lifted(fusion.embedding, SMALL_GALLERY_LIFT)
+        return replace(decision, fusion=replace(fusion, embedding=embedding))
     return decision
+
+
+def _lifted(member: Member, more: dict[str, float]) -> Member:
+    return replace(member, lifts=member.lifts + [more.get(kind, 0) for kind in KINDS])

@@ -42,8 +42,8 @@ class Embedding:
     # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
     bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
     hard_from: float = stored("hard_from", 0.5)  # of any flaw
-    # A turned or blurred face is embedded once more, mirrored, unless its best cosine is already
-    # so many deviations. The turned one is zoomed, and the blurred one is smoothed of its noise.
+    # A hard face is embedded once more, mirrored, unless its best cosine is already so many
+    # deviations. A turned one is also zoomed, and a blurred one is smoothed of its noise.
     second_zoom: float = stored("second_zoom", 0.94)
     second_smoothing: float = stored("second_smoothing", 2.0)
     sure_from: float = stored("sure_from", 5.5)
@@ -89,10 +89,10 @@ class Embedding:
         vectors = embed(aligned)
         cosines = self.cosines(search, vectors, states)
         doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
-        hard = np.column_stack([states.turned, states.soft]) > self.hard_from
-        if (again := doubtful & hard.any(axis=1)).any():
-            rows = again.repeat(len(shares))
-            pairs = zip(aligned[rows], hard.repeat(len(shares), axis=0)[rows], strict=True)
+        if (again := doubtful & self._hard(states)).any():
+            kinds = np.column_stack([states.turned, states.soft])[again] > self.hard_from
+            chosen = aligned[again.repeat(len(shares))]
+            pairs = zip(chosen, kinds.repeat(len(shares), axis=0), strict=True)
             vectors[again] += embed(np.stack([self._second_view(f, *how) for f, how in pairs]))
             cosines[again] = self.cosines(search, vectors[again], states[again])
         return cosines

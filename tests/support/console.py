@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 
+import pytest
 from playwright.sync_api import expect
 
 DROP = """([name, base64]) => {
@@ -12,6 +13,11 @@ DROP = """([name, base64]) => {
     document.querySelector(".dropzone").dispatchEvent(
         new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+
+
+def in_own_window(**device):
+    """For a test on another device, or one that sets the clock, which a window's tabs share."""
+    return pytest.mark.parametrize("window", [device], indirect=True, ids=["own"])
 
 
 def front(page):

@@ -16,6 +16,7 @@ FLAGS = [
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
 ]
+DESKTOP = {"viewport": {"width": 1200, "height": 900}, "reduced_motion": "reduce"}
 expect.set_options(timeout=60_000)
 
 
@@ -43,21 +44,34 @@ def server(tmp_path_factory, no_weights):
         yield server
 
 
-@pytest.fixture
-def device():
-    return {"viewport": {"width": 1200, "height": 900}}
+@pytest.fixture(scope="module")
+def shared_window(browser):
+    """A window takes a second to open, so most tests get a tab. A blank one keeps it open."""
+    with browser.new_context(**DESKTOP) as window:
+        window.new_page()
+        yield window
 
 
 @pytest.fixture
-def page(browser, device):
+def window(request, browser):
+    """See `in_own_window`."""
+    if not hasattr(request, "param"):
+        yield request.getfixturevalue("shared_window")
+        return
+    with browser.new_context(**DESKTOP | request.param) as window:
+        yield window
+
+
+@pytest.fixture
+def page(window):
     """Fails its test on a script error, a breach of the page's policy, or a request elsewhere."""
     faults = []
-    with browser.new_context(reduced_motion="reduce", **device) as context:
-        page = context.new_page()
+    with window.new_page() as page:
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
         page.on("request", lambda sent: is_remote(sent.url) and faults.append(sent.url))
         yield page
+    window.set_offline(False)
     assert faults == []
 
 

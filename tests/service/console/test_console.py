@@ -8,6 +8,7 @@ from tests.support.console import (
     drop,
     go_to,
     heading,
+    in_own_window,
     press,
     sees,
     skip_ahead,
@@ -42,6 +43,7 @@ def test_a_newcomer_creates_a_gallery_enrols_and_identifies_by_keyboard(page, se
     expect(page.locator(".tag")).to_have_text(MARKUP)
 
 
+@in_own_window()
 def test_a_taken_gallery_is_not_made_again_and_a_deleted_one_says_so(page, visit, client):
     page.clock.install()
     visit("people")
@@ -81,6 +83,7 @@ def test_every_section_fits_a_phone(page, visit, enrolled, orl):
     assert_fits(".candidates")
 
 
+@in_own_window()
 def test_a_lost_connection_can_be_retried_and_its_banner_goes_with_it(page, visit):
     page.clock.install()
     visit("people")
@@ -98,11 +101,3 @@ def test_a_lost_connection_can_be_retried_and_its_banner_goes_with_it(page, visi
     page.context.set_offline(False)
     press(page, "Try again")
     expect(heading(page, "Nothing to train on")).to_be_visible()
-
-
-def test_the_api_docs_need_no_network(page, server):
-    response = page.goto(f"{server.url}/docs")
-    assert "script-src 'self';" in response.headers["content-security-policy"]
-    page.get_by_text("/health", exact=True).click()
-    press(page, "Try it out", "Execute")
-    expect(page.locator(".live-responses-table")).to_contain_text('"haar"')

@@ -3,6 +3,7 @@
 import mimetypes
 
 import pytest
+from playwright.sync_api import expect
 
 from patchface_service.client import Client
 from tests.support.faces import encoded, generated_face
@@ -13,12 +14,14 @@ IN_FORM, IN_QUERY = "data-property-name=subject", "data-param-name=subject"
 
 @pytest.fixture
 def try_out(page, server):
+    response = page.goto(f"{server.url}/docs")
+    assert "script-src 'self';" in response.headers["content-security-policy"]
+
     def execute(operation, image=None, name=None, row="data-param-name=name"):
         """With only a file and a name given."""
-        page.goto(f"{server.url}/docs")
         block = page.locator(f".opblock[id$='-{operation}']")
         block.locator(".opblock-summary-control").click()
-        block.get_by_role("button", name="Try it out").click()
+        block.locator(".try-out__btn:not(.reset)").click()
         if image is not None:
             file = {"name": "face.png", "mimeType": "image/png", "buffer": encoded(image)}
             block.locator("input[type=file]").set_input_files(file)
@@ -27,8 +30,14 @@ def try_out(page, server):
             field.fill(name)
             field.blur()  # which hands the text on at once
         with page.expect_response(lambda answer: answer.request.resource_type == "fetch") as sent:
-            block.get_by_role("button", name="Execute").click()
+            block.locator(".execute").click()
         assert sent.value.ok, (operation, sent.value.url, sent.value.text())
+        expect(block.locator(".live-responses-table")).to_contain_text(str(sent.value.status))
+        if name:
+            field.clear()
+            field.blur()
+        block.locator(".try-out__btn.cancel").click()
+        block.locator(".opblock-summary-control").click()
         return sent.value
 
     return execute
@@ -50,6 +59,7 @@ def test_the_routes_work_with_only_a_file_and_a_name(try_out, server):
     try_out("explain", face)
     assert len(try_out("list_subjects").json()["subjects"]) == 4
     assert len(try_out("list_samples").json()["samples"]) == 10
+    assert try_out("health").json()["detector"] == "haar"
     try_out("train")
     try_out("delete_gallery", name="default")
 

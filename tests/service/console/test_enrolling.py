@@ -10,6 +10,7 @@ from tests.support.console import (
     go_to,
     heading,
     hold,
+    in_own_window,
     press,
     roster,
     sees,
@@ -101,6 +102,7 @@ def test_an_upload_outlasts_a_dropped_request_and_a_visit_elsewhere(page, visit,
     assert not page.evaluate(WOULD_WARN)
 
 
+@in_own_window()
 def test_files_that_never_arrived_are_counted_and_can_be_sent_again(page, visit, client):
     page.clock.install()
     visit("people")

@@ -3,12 +3,11 @@ from itertools import combinations
 
 import cv2
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.clips import clip_of, scene
-from tests.support.console import choose, heading, press, sees
+from tests.support.console import choose, heading, in_own_window, press, sees
 from tests.support.faces import encoded, orl_face, photo_of
 from tests.support.photos import orl_photo
 
@@ -143,7 +142,7 @@ def test_a_clip_and_the_live_webcam_are_named(page, visit, photographed, orl):
     assert not stream.evaluate("(stream) => stream.active")
 
 
-@pytest.mark.parametrize("device", [PHONE])
+@in_own_window(**PHONE)
 def test_on_a_phone_a_rotated_webp_is_upright_and_a_swipe_scrolls(page, visit, photographed, orl):
     def swipe_up():
         page.locator(".stage").scroll_into_view_if_needed()

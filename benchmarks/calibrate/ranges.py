@@ -13,7 +13,8 @@ from patchface.vision.runtime import Session
 from patchface.vision.sface import build_sface
 from patchface.vision.yunet_network import build_yunet, padded
 
-# Of the images, so many may pass a channel's range at each end. The spare bit catches them.
+# This share of faces may pass each end of a range in SFace, whose steps are then finer. YuNet's
+# ranges hold everything, or it would miss the smallest faces.
 BEYOND = 0.01
 LEAST_WIDTH = 0.01  # for channels that are nearly dead
 
@@ -21,21 +22,24 @@ LEAST_WIDTH = 0.01  # for channels that are nearly dead
 def fit_sface_ranges(weights: bytes, faces: Sequence[Sample]) -> Ranges:
     rng = np.random.default_rng(0)
     spoilt = [SPOILS[index % len(SPOILS)](face, rng) for index, face in enumerate(faces[::2])]
-    return _ranges(build_sface, weights, (face[None] for face in [*faces, *spoilt]))
+    return _ranges(build_sface, weights, (face[None] for face in [*faces, *spoilt]), BEYOND)
 
 
 def fit_yunet_ranges(weights: bytes, photos: Sequence[np.ndarray]) -> Ranges:
-    """Each photo is shown at three sizes, so that each of the three grids sees faces."""
+    """Each photo is shown at several sizes. The tiniest faces give the strongest signals."""
     sized = (
         cv2.resize(photo, (side, side), interpolation=cv2.INTER_AREA)
-        for side in (64, 160, 384)
+        for side in (28, 40, 64, 160, 384)
         for photo in photos
     )
-    return _ranges(build_yunet, weights, map(padded, sized))
+    return _ranges(build_yunet, weights, map(padded, sized), 0)
 
 
 def _ranges(
-    build: Callable[[Graph, Published], Node], weights: bytes, images: Iterable[np.ndarray]
+    build: Callable[[Graph, Published], Node],
+    weights: bytes,
+    images: Iterable[np.ndarray],
+    beyond: float,
 ) -> Ranges:
     graph = Graph((1, -1, -1), None)
     build(graph, Published(weights))
@@ -45,5 +49,5 @@ def _ranges(
         for image in images
     ]
     lows, highs = np.swapaxes(ends, 0, 1)
-    low, high = np.quantile(lows, BEYOND, axis=0), np.quantile(highs, 1 - BEYOND, axis=0)
+    low, high = np.quantile(lows, beyond, axis=0), np.quantile(highs, 1 - beyond, axis=0)
     return Ranges(low.round(3), np.maximum(high, low + LEAST_WIDTH).round(3))

@@ -78,22 +78,19 @@ class Embedding:
     ) -> np.ndarray:
         """(n, K). A second view of a hard face averages out some of its noise and poor alignment.
 
-        Each probe is as many faces in a row as there are `shares`.
+        Each probe is as many faces in a row as there are `shares`. Several are views enough.
         """
 
-        def embed(images: np.ndarray) -> np.ndarray:
-            each = self.embedder.embed(images)
-            return shares @ each.reshape(-1, len(shares), each.shape[1])
-
         aligned = self.framing.on_template(faces)
-        vectors = embed(aligned)
+        each = self.embedder.embed(aligned)
+        vectors = shares @ each.reshape(-1, len(shares), each.shape[1])
         cosines = self.cosines(search, vectors, states)
         doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
-        if (again := doubtful & self._hard(states)).any():
+        if len(shares) == 1 and (again := doubtful & self._hard(states)).any():
             kinds = np.column_stack([states.turned, states.soft])[again] > self.hard_from
-            chosen = aligned[again.repeat(len(shares))]
-            pairs = zip(chosen, kinds.repeat(len(shares), axis=0), strict=True)
-            vectors[again] += embed(np.stack([self._second_view(f, *how) for f, how in pairs]))
+            pairs = zip(aligned[again], kinds, strict=True)
+            views = np.stack([self._second_view(face, *kind) for face, kind in pairs])
+            vectors[again] += self.embedder.embed(views)
             cosines[again] = self.cosines(search, vectors[again], states[again])
         return cosines
 

@@ -57,19 +57,21 @@ def many_people(bench: Bench) -> list[Row]:
 
 def many_galleries(bench: Bench) -> list[Row]:
     count = bench.size(500, 3)
-    home, starts, memory = _home_of_galleries(bench, count), [], []
-    for _ in range(bench.size(3, 1)):
-        with serving(bench, home=home) as server, server.connect() as http:
-            starts.append(server.seconds_to_ready)
-            http.upload(f"/identify?gallery=gallery-{count - 1}", _probes(bench)[:1])
-            time.sleep(bench.size(3, 0))  # for the background work
-            memory.append(memory_mb("VmHWM", server.pid))
+    home, photo = _home_of_galleries(bench, count), _probes(bench)[:1]
+    paths = [f"/identify?gallery=gallery-{number}" for number in range(count)]
+    with serving(bench, home=home) as server, server.connect() as http:
+        seconds = [timed(partial(http.upload, path, photo))[1] for path in paths]
+        memory = memory_mb("VmHWM", server.pid)
     size = max(file.stat().st_size for file in home.glob("models/*.joblib")) / 1e6
     name = f"{count} galleries"
+    first_answer = Measure(name, server.seconds_to_ready + seconds[0])
+    each = Measure("mean", 1000 * np.mean(seconds[1:])), Measure("slowest", 1000 * max(seconds[1:]))
     return [
         limited("Model file of one person", Measure("2 photos", size), 1, "MB"),
-        limited("From start to ready", Measure(name, np.median(starts)), 3, "s"),
-        limited("The server's peak memory", Measure(name, max(memory)), 500, "MB"),
+        limited("From start to ready", Measure(name, server.seconds_to_ready), 3, "s"),
+        limited("From start to the first answer", first_answer, 3, "s"),
+        Row("Then each other gallery's first answer", *each),
+        limited("Peak memory, once all have answered", Measure(name, memory), 500, "MB"),
     ]
 
 

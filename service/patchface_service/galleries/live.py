@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 STALE_SECONDS = 1.5
 RETRY_SECONDS = 5
 MOST_CHANGES_BEHIND = 64
+SMALL = 16  # samples: a request that finds such a gallery unloaded hardly waits
 
 
 @dataclass
@@ -127,21 +128,29 @@ class LiveGalleries:
             self._warm(name)
 
     def warm(self) -> None:
-        """Catch up ahead of the requests."""
+        """Catch up ahead of the requests. `warmed` does not wait for the small galleries."""
+        rows = self._rows
+        small = {name for name, row in rows.items() if max(row.people, row.samples) <= SMALL}
         try:
-            for name in self._slots.copy().keys() - self._rows.keys():
+            for name in self._slots.copy().keys() - rows.keys():
                 del self._slots[name]
-            for name in self._rows:
-                slot = self._slots[name]
-                if not slot.failure or time.monotonic() - slot.failed_at > RETRY_SECONDS:
-                    self._warm(name)
-                if slot.served:
-                    note_condition(self.database, slot.served)
+            for name in rows.keys() - small:
+                self._keep_warm(name)
         finally:
             self.warmed = True
+        self.weights.warm()  # First, since any request needs the networks.
+        for name in small:
+            self._keep_warm(name)
 
     def sign(self) -> None:
         self.registers.keep_up(self._rows, self.weights.vision)
+
+    def _keep_warm(self, name: str) -> None:
+        slot = self._slots[name]
+        if not slot.failure or time.monotonic() - slot.failed_at > RETRY_SECONDS:
+            self._warm(name)
+        if slot.served:
+            note_condition(self.database, slot.served)
 
     def _warm(self, name: str) -> None:
         failed_before = self._slots[name].failure

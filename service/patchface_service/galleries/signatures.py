@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.orm import Session
 
 from patchface.checks.identity import Grade, signature_of
@@ -17,6 +17,9 @@ from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow, SampleRow, SignatureRow, SubjectRow
 
 PEOPLE_AT_ONCE = 8
+STORED_VIEWS = select(SignatureRow.views).where(
+    SignatureRow.networks == bindparam("networks"), SignatureRow.id.in_(bindparam("ids"))
+)
 
 
 def is_signed(gallery: GalleryRow, vision: Vision) -> bool:
@@ -42,14 +45,11 @@ def load_views(
     database: Database, vision: Vision, people: Mapping[str, Sequence[str]]
 ) -> dict[str, list[bytes]]:
     """What is stored for each person's samples, which are given by id."""
-    query = select(SignatureRow.views).filter_by(networks=networks_of(vision))
+    networks = networks_of(vision)
     with database.read() as session:
         return {
-            person: [
-                each for each in session.scalars(query.where(SignatureRow.id.in_(ids))) if each
-            ]
+            person: list(session.scalars(STORED_VIEWS, {"networks": networks, "ids": ids}))
             for person, ids in people.items()
-            if ids
         }
 
 
@@ -63,7 +63,7 @@ def views_of_new(
     with database.read() as session:
         first = {subject.id: session.scalars(own.limit(SPOILT_PHOTOS)).all()}
     earlier = load_samples(database, vision, "photo", first)[0][subject.id].values()
-    known = load_views(database, vision, first).get(subject.id, [])
+    known = load_views(database, vision, first)[subject.id]
     return views_of([*earlier, *faces], vision, known)[len(earlier) :]
 
 

@@ -1,10 +1,8 @@
 """The two long-lived processes: the HTTP server, and a cluster's worker."""
 
-import ctypes
 import gc
 import logging
 import os
-import platform
 import signal
 import socket
 import threading
@@ -18,6 +16,7 @@ from patchface_service.guards.protocol import BoundedHeaders
 from patchface_service.server.app import create_app
 from patchface_service.server.startup import open_service, running
 from patchface_service.settings import Settings
+from patchface_service.storage.heap import use_one_heap
 from patchface_service.storage.home import claiming_home
 from patchface_service.telemetry.logs import start_logging
 
@@ -25,14 +24,11 @@ log = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 8
 # Longer than proxies keep an idle connection (Caddy: 120 s), or they send on one as it closes.
 KEEP_ALIVE_SECONDS = 130
-M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def serve(settings: Settings) -> None:
     start_logging(settings)
-    if platform.libc_ver()[0] == "glibc":
-        # With a heap for each thread, each in turn grows to the size of a model update.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    use_one_heap()
     claim = claiming_home(settings) if settings.run_jobs else nullcontext()
     with claim, _listen(settings) as listener:
         app = create_app(settings)

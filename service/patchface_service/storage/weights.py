@@ -10,6 +10,7 @@ from patchface.vision import ImageLimits, Vision, open_vision
 from patchface.vision.networks import one_thread_an_image
 from patchface.vision.weights import default_weights_folder, has_weights, pull_weights
 from patchface_service.settings import Settings
+from patchface_service.storage.heap import give_back_free_memory
 
 log = logging.getLogger(__name__)
 FIRST_RETRY_SECONDS = 60
@@ -25,6 +26,7 @@ class Weights:
         one_thread_an_image()
         self.vision = self._open()
         self._warmed: Vision | None = None
+        self._warming = threading.Lock()
 
     @property
     def present(self) -> bool:
@@ -48,9 +50,11 @@ class Weights:
 
     def warm(self) -> None:
         """Load the networks before a request needs them. Damaged files are reported once."""
-        if self._warmed is not self.vision:
-            self._warmed = self.vision
-            self._warmed.warm()
+        with self._warming:
+            if self._warmed is not self.vision:
+                self._warmed = self.vision
+                self._warmed.warm()
+                give_back_free_memory()
 
     def download(self, stop: threading.Event) -> None:
         """Fetch what is absent or damaged, trying less and less often."""

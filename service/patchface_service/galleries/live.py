@@ -1,4 +1,4 @@
-"""Every gallery in memory, so that identifying reads nothing from the database."""
+"""The galleries in memory, so that identifying reads nothing from the database."""
 
 import logging
 import threading
@@ -30,6 +30,7 @@ STALE_SECONDS = 1.5
 RETRY_SECONDS = 5
 MOST_CHANGES_BEHIND = 64
 SMALL = 16  # samples: a request that finds such a gallery unloaded hardly waits
+MOST_SMALL_KEPT = 200  # in memory: those that were asked last
 
 
 @dataclass
@@ -38,6 +39,8 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     failure: Fault | None = None
     failed_at: float = 0
+    used_at: float = 0
+    tried: object = None  # the model that it had when it was let go
 
 
 class LiveGalleries:
@@ -94,6 +97,8 @@ class LiveGalleries:
         if file_model := self.from_file(name):
             return file_model
         row, slot = self.row(name), self._slots[name]
+        if not newest_model:
+            slot.used_at = time.monotonic()
         if (served := slot.served) and served.has_people_of(row):
             loading = slot.lock.locked() and not newest_model
             if loading or served.has_model_of(row, self.weights.vision):
@@ -130,17 +135,20 @@ class LiveGalleries:
     def warm(self) -> None:
         """Catch up ahead of the requests. `warmed` does not wait for the small galleries."""
         rows = self._rows
-        small = {name for name, row in rows.items() if max(row.people, row.samples) <= SMALL}
+        small = [name for name, row in rows.items() if max(row.people, row.samples) <= SMALL]
         try:
             for name in self._slots.copy().keys() - rows.keys():
                 del self._slots[name]
             for name in rows.keys() - small:
                 self._keep_warm(name)
+            self.weights.warm()
         finally:
             self.warmed = True
-        self.weights.warm()  # First, since any request needs the networks.
-        for name in small:
+        small.sort(key=lambda name: -self._slots[name].used_at)
+        for name in small[:MOST_SMALL_KEPT]:
             self._keep_warm(name)
+        for name in small[MOST_SMALL_KEPT:]:
+            self._let_go(rows[name])
 
     def sign(self) -> None:
         self.registers.keep_up(self._rows, self.weights.vision)
@@ -151,6 +159,16 @@ class LiveGalleries:
             self._warm(name)
         if slot.served:
             note_condition(self.database, slot.served)
+
+    def _let_go(self, row: GalleryRow) -> None:
+        """Each model is still loaded once, so that a fault in it is found."""
+        slot, model = self._slots[row.name], (row.model_id, self.weights.vision)
+        if slot.tried != model or slot.served or slot.failure:
+            self._keep_warm(row.name)
+        with slot.lock:
+            slot.tried = model
+            if slot.served and not slot.served.problem:
+                slot.served = None
 
     def _warm(self, name: str) -> None:
         failed_before = self._slots[name].failure

@@ -13,6 +13,7 @@ from patchface_service.galleries.signatures import networks_of
 from patchface_service.jobs.schedule import schedule
 from patchface_service.server import startup
 from patchface_service.storage.tables import ErasureRow, SampleRow, SignatureRow, SubjectRow
+from tests.support.faces import generated_face
 from tests.support.jobs import ask, run
 from tests.support.photos import orl_photo
 from tests.support.service import enrol, identify, in_process, ok
@@ -76,3 +77,30 @@ def test_no_request_or_chore_reads_everybody(tmp_path, weights, orl, monkeypatch
         many = steps_of(http, orl, 7)
     assert len(few) == 13
     assert {work: steps for work, steps in many.items() if steps > few[work] + CROWD / 3} == {}
+
+
+def test_only_the_small_galleries_in_use_stay_in_memory(tmp_path, no_weights, monkeypatch):
+    def in_memory():
+        live.warm()
+        return {name for name, slot in live._slots.items() if slot.served and slot.served.model}
+
+    monkeypatch.setattr(startup, "_chores", lambda *_: [])
+    monkeypatch.setattr("patchface_service.galleries.live.MOST_SMALL_KEPT", 2)
+    with in_process(tmp_path, no_weights) as http:
+        live, models = http.app.state.service.live, {}
+        for person, name in enumerate("abcd"):
+            http.params = {"gallery": name}
+            ok(http.put(f"/galleries/{name}", json={"input": "crop"}))
+            enrol(http, f"only-in-{name}", generated_face(person))
+            models[name] = run(http, ask(http))["model"]
+        for asked in ("abcd", "ca"):
+            for name in asked:
+                face = identify(http, generated_face(0), gallery=name)
+                assert face["candidates"][0]["subject"] == f"only-in-{name}"
+            assert in_memory() == set(asked[-2:])
+
+    monkeypatch.setattr("patchface_service.galleries.live.MOST_SMALL_KEPT", 0)
+    (tmp_path / "models" / f"{models['d']}.joblib").write_bytes(b"junk")
+    with in_process(tmp_path, no_weights) as http:
+        live = http.app.state.service.live
+        assert (in_memory(), live.problems().keys()) == ({"d"}, {"d"})

@@ -12,8 +12,8 @@ from sqlalchemy import select, update
 
 from patchface.errors import PatchfaceError
 from patchface_service.jobs import lifecycle, spreading
+from patchface_service.jobs.failures import database_is_away, explained
 from patchface_service.jobs.heartbeat import live_workers
-from patchface_service.jobs.training import database_is_away, explained
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import UNFINISHED, JobRow
 

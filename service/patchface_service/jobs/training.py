@@ -1,6 +1,5 @@
 """One attempt at a job: read the gallery, train or rewrite its model, and publish that."""
 
-import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -27,6 +26,7 @@ from patchface_service.galleries.samples import (
 )
 from patchface_service.galleries.signatures import is_signed, sign, unsigned
 from patchface_service.jobs import lifecycle
+from patchface_service.jobs.failures import database_is_away, explained
 from patchface_service.jobs.rewriting import Changes, can_rewrite, origin_of, rewritten
 from patchface_service.jobs.spreading import PEOPLE_A_PART
 from patchface_service.jobs.streaming import Stream
@@ -35,7 +35,6 @@ from patchface_service.storage.database import Database
 from patchface_service.storage.model_files import new_model_id
 from patchface_service.storage.tables import GalleryRow, JobRow, ModelRow
 
-log = logging.getLogger(__name__)
 # An erasure makes a young attempt start over. An older one, or one that completes an earlier
 # erasure, publishes a model that holds the erased samples, and another job follows: otherwise a
 # trickle of deletions would never let one finish.
@@ -209,19 +208,3 @@ class Attempt:
         if job is None or job.finished_at or job.model_id != self._model_id:
             raise _Abandoned
         return job
-
-
-def database_is_away(error: BaseException) -> bool:
-    return isinstance(error, PatchfaceError) and error.code == "database_unavailable"
-
-
-def explained(error: Exception) -> PatchfaceError:
-    """An unforeseen error's text may quote a name, so it is never stored."""
-    if isinstance(error, PatchfaceError):
-        return error
-    log.error("Training failed.", exc_info=error)
-    if isinstance(error, MemoryError):
-        return PatchfaceError("out_of_memory", "Training ran out of memory. Use smaller settings.")
-    return PatchfaceError(
-        "training_failed", f"Training failed ({type(error).__name__}). See the service's log."
-    )

@@ -16,11 +16,12 @@ from patchface.errors import PatchfaceError
 from patchface.vision import Vision
 from patchface_service.background import Chore
 from patchface_service.galleries.signatures import sign
+from patchface_service.jobs.failures import explained
 from patchface_service.jobs.heartbeat import HEARTBEAT_SECONDS, beat, worker_id
 from patchface_service.jobs.queue import Queue
 from patchface_service.jobs.spreading import Spreader
 from patchface_service.jobs.supervisor import HAND_BACK_SECONDS, QUEUE_FAILED
-from patchface_service.jobs.training import Attempt, explained
+from patchface_service.jobs.training import Attempt
 from patchface_service.settings import Settings
 from patchface_service.storage.artifacts import open_artifacts
 from patchface_service.storage.database import connect

@@ -32,7 +32,7 @@ def detect(
         rows = [
             (
                 number,
-                f"{face.box.width}x{face.box.height} at {face.box.x},{face.box.y}",
+                f"{face.box.width}x{face.box.height}+{face.box.x}+{face.box.y}",
                 f"{face.quality.score:.2f}",
                 ",".join(face.quality.problems) or "-",
             )

@@ -33,8 +33,8 @@ def train(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="ensemble (the default), adaptive-lre, boosted-lre, lre, src, or mct (the "
-            "default for vectors).",
+            help="ensemble (the default), adaptive-lre, boosted-lre, lre, src, mct (the "
+            "default for vectors), or a baseline: nn, nfl, lrc, def or block-src.",
         ),
     ] = None,
     param: Param = None,

@@ -1,11 +1,9 @@
-"""What the checks at sign-up take and refuse, what they cost, and how well `/compare` decides.
+"""What the checks at sign-up take and refuse, and how well `/compare` decides.
 
-python -m benchmarks.checks DATA [--validation] [--only rates|compare|cost]
+python -m benchmarks.checks DATA [--validation] [--only rates|compare]
 """
 
 import argparse
-import tempfile
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,16 +14,11 @@ import numpy as np
 from patchface.checks.comparison import compare
 from patchface.checks.identity import Register
 from patchface.checks.photos import Photo, identity_findings, read_photos
-from patchface.errors import InputError
 from patchface.evaluation.datasets import first_third
 from patchface.vision import FaceChoice, Vision, open_vision
 from patchface.vision.decode import decode_image, encode_png
 from patchface.vision.networks import one_thread_an_image
 from patchface.vision.weights import default_weights_folder
-from patchface_service.galleries import enrolment
-from patchface_service.galleries.uploads import Upload
-from patchface_service.galleries.vetting import Terms
-from patchface_service.server.startup import open_service
 from patchface_service.settings import Settings
 
 People = Mapping[str, Sequence[Photo | None]]  # None where no face was found
@@ -121,40 +114,6 @@ def _confidences(pairs: Pairs, vision: Vision) -> tuple[np.ndarray, np.ndarray]:
     return np.array(confidences), np.array([bool(each and each.verified) for each in results])
 
 
-def cost(files: Mapping[str, Sequence[Path]], weights: Path, shots: int) -> None:
-    """Processor time until the photos count in identification, in two services by turns."""
-    seconds = {"with": 0.0, "without": 0.0}
-    with tempfile.TemporaryDirectory() as home:
-        services = {s: open_service(Settings(home=Path(home, s), weights=weights)) for s in seconds}
-        for service in services.values():
-            service.weights.warm()
-        for name, paths in list(files.items())[:COST_PEOPLE]:
-            uploads = [Upload(path.read_bytes()) for path in paths[:shots]]
-            for side, service in services.items():
-                live, vision, started = service.live, service.weights.vision, time.process_time()
-                if side == "without":  # The checks get no embedder, while the model keeps its own.
-                    vision = replace(vision, embedder=None)
-                live.registers.complete(live.row("default"), vision)
-                face: FaceChoice = "center" if side == "without" else None
-                try:
-                    ready = enrolment.prepare(
-                        live, vision, service.limits, "default", name, uploads, face
-                    )
-                except InputError:  # As the command line's user would, say which face is meant.
-                    ready = enrolment.prepare(
-                        live, vision, service.limits, "default", name, uploads, "center"
-                    )
-                enrolment.store(live, ready, Terms(force=True))
-                live.current("default")
-                seconds[side] += time.process_time() - started
-        for service in services.values():
-            service.database.close()
-    print(
-        f"Enrolling {COST_PEOPLE} people with {shots} each: {seconds['with']:.1f} s with checks "
-        f"and {seconds['without']:.1f} s without, {seconds['with'] / seconds['without']:.2f} times"
-    )
-
-
 def remembering(vision: Vision) -> Vision:
     """Each face is in many pairs, and need be embedded only once."""
     assert vision.embedder
@@ -173,17 +132,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--validation", action="store_true", help="the first third of the people")
-    parser.add_argument("--only", choices=["rates", "compare", "cost"])
+    parser.add_argument("--only", choices=["rates", "compare"])
     options = parser.parse_args()
     one_thread_an_image()
     weights = Settings().weights or default_weights_folder()
     vision = remembering(open_vision(weights))
     sets = Sets(options.data, vision, options.validation)
-    if options.only in (None, "cost"):
-        for shots in (1, 10):
-            cost(sets.files("lfw"), weights, shots)
-    if options.only == "cost":
-        return
     lfw, frontal, profile = sets.read("lfw"), sets.read("cfp", "fr*"), sets.read("cfp", "pr*")
     if options.only != "compare":
         bare, masked = sets.read("mfr2", "bare*"), sets.read("mfr2", "mask*")

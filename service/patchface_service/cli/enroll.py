@@ -47,14 +47,17 @@ def enroll(
     choice = Choices(parse_face(face), force_photos)
     source = read_source(folder)
     gallery = _prepare_gallery(client, source, input, dry_run)
-    samples = client.samples() if gallery and (sync or dry_run) else []
+    samples = []
+    if gallery and gallery.people:
+        whole = sync or dry_run
+        samples = client.samples() if whole else syncing.samples_of_its_people(client, source)
     try:
         if dry_run:
             changes = syncing.preview(source, samples, erase=sync, force=force)
         elif sync:
             changes = syncing.sync(client, source, samples, choice, force=force)
         else:
-            changes = syncing.add(client, source, choice)
+            changes = syncing.add(client, source, samples, choice)
     finally:
         source.warn_of_left_out()
 

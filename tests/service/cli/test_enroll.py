@@ -36,6 +36,26 @@ def test_enrolling_again_adds_nothing(patchface, enrolled, folder):
     assert (again["enrolled"], again["unchanged"]) == ([], 12)
 
 
+def test_only_new_files_are_sent(patchface, enrolled, folder, monkeypatch):
+    sent, enroll = [], type(enrolled).enroll
+
+    def noting(client, name, *files, **options):
+        sent.extend(files)
+        return enroll(client, name, *files, **options)
+
+    monkeypatch.setattr(type(enrolled), "enroll", noting)
+    new = [folder / name / "new.png" for name in ("person-1", "person-9")]
+    for number, file in enumerate(new):
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(encoded(generated_face(20 + number)))
+
+    result = patchface("enroll", folder, "--json").json
+
+    assert sent == new
+    assert result["unchanged"] == 12
+    assert roster(enrolled) == EVERYONE | {"person-1": 4, "person-9": 1}
+
+
 def test_bad_files_fail_alone_and_the_exit_status_says_so(patchface, client, folder):
     truncated, twin = folder / "person-0" / "1.png", folder / "person-3" / "twin.png"
     truncated.write_bytes(truncated.read_bytes()[:200])

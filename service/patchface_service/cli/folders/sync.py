@@ -7,7 +7,7 @@ from patchface.errors import InputError
 from patchface.names import name_key
 from patchface_service.cli.folders.source import Choices, Item, Source
 from patchface_service.cli.folders.upload import upload
-from patchface_service.client import Client
+from patchface_service.client import Client, ServerError
 from patchface_service.schemas.galleries import Sample
 
 
@@ -27,10 +27,25 @@ class Difference:
     moved: list[Sample]  # in the source, under another name
 
 
-def add(client: Client, source: Source, choices: Choices) -> Changes:
-    enrolled = upload(client, source, source.items, choices)
+def samples_of_its_people(client: Client, source: Source) -> list[Sample]:
+    """Asked for by name, since the gallery may be far larger than the source."""
+    samples = []
+    for name in source.people:
+        try:
+            samples += client.samples(name)
+        except (InputError, ServerError) as error:  # A bad name is reported with its files.
+            is_new = error.code == "unknown_subject"
+            if isinstance(error, ServerError) and not (is_new or error.blames_input):
+                raise
+    return samples
+
+
+def add(client: Client, source: Source, samples: Sequence[Sample], choices: Choices) -> Changes:
+    """Files that are among `samples` are not sent, which spares the server finding their faces."""
+    difference = _compare(source, samples)
+    enrolled = upload(client, source, difference.missing, choices)
     added = [item for item, sample in enrolled.items() if sample.created]
-    return Changes(added, len(enrolled) - len(added))
+    return Changes(added, difference.matched + len(enrolled) - len(added))
 
 
 def preview(source: Source, samples: Sequence[Sample], *, erase: bool, force: bool) -> Changes:

@@ -29,6 +29,9 @@ log = logging.getLogger(__name__)
 STALE_SECONDS = 1.5
 RETRY_SECONDS = 5
 MOST_CHANGES_BEHIND = 64
+# Up to so many samples, an untrained gallery that nobody has used is left unbuilt while it fills,
+# since a training mostly comes before the first request.
+MOST_LEFT_UNBUILT = 2000
 SMALL = 16  # samples: a request that finds such a gallery unloaded hardly waits
 MOST_SMALL_KEPT = 200  # in memory: those that were asked last
 
@@ -105,13 +108,14 @@ class LiveGalleries:
                 return served
         with slot.lock:
             try:
-                slot.served, slot.failure = self._catch_up(row, slot.served), None
+                served = self._catch_up(row, slot.served)
             except Exception as error:
                 slot.failure, slot.failed_at = _fault_of(error), time.monotonic()
-                if slot.served and not slot.served.has_model_of(row, self.weights.vision):
+                if (old := slot.served) and not old.has_model_of(row, self.weights.vision):
                     slot.served = None
                 raise
-            return slot.served
+            slot.served, slot.failure = served, None
+            return served
 
     def problems(self) -> dict[str, Fault]:
         """By gallery: why it cannot answer here, or why a draft answers in its model's place."""
@@ -140,7 +144,10 @@ class LiveGalleries:
             for name in self._slots.copy().keys() - rows.keys():
                 del self._slots[name]
             for name in rows.keys() - small:
-                self._keep_warm(name)
+                if self.warmed and self._is_only_filling(rows[name]):
+                    self._slots[name].served = None
+                else:
+                    self._keep_warm(name)
             self.weights.warm()
         finally:
             self.warmed = True
@@ -152,6 +159,11 @@ class LiveGalleries:
 
     def sign(self) -> None:
         self.registers.keep_up(self._rows, self.weights.vision)
+
+    def _is_only_filling(self, row: GalleryRow) -> bool:
+        slot = self._slots[row.name]
+        in_use = row.model_id or row.read_only or slot.used_at or slot.failure
+        return not in_use and row.samples <= MOST_LEFT_UNBUILT
 
     def _keep_warm(self, name: str) -> None:
         slot = self._slots[name]

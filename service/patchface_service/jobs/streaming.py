@@ -13,6 +13,9 @@ from patchface_service.galleries.signatures import load_views
 from patchface_service.storage.database import Database
 from patchface_service.storage.tables import GalleryRow
 
+# A training reads some samples three times. The first that it reads are the likeliest.
+MOST_KEPT = 2048
+
 
 class Stream:
     """Noise stands in for a sample that is damaged, or has been erased since it was listed.
@@ -28,11 +31,17 @@ class Stream:
         self.people = {name: _Samples(self, own) for name, own in ids.items()}
         self.views = _Views(database, vision, ids)
         self.damaged: set[str] = set()
+        self._kept: dict[str, Sample] = {}
 
     def read(self, ids: list[str]) -> list[Sample]:
-        people, damaged = load_samples(self._database, self._vision, self._gallery.input, {"": ids})
+        found = {id: self._kept[id] for id in ids if id in self._kept}
+        wanted = {"": [id for id in ids if id not in found]}
+        people, damaged = load_samples(self._database, self._vision, self._gallery.input, wanted)
         self.damaged.update(damaged)
-        return [people[""][id] if id in people[""] else self._noise() for id in ids]
+        if len(self._kept) < MOST_KEPT:
+            self._kept |= people[""]
+        found |= people[""]
+        return [found[id] if id in found else self._noise() for id in ids]
 
     def _noise(self) -> Sample:
         rng, length = np.random.default_rng(), self._gallery.vector_length

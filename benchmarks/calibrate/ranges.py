@@ -7,7 +7,7 @@ import numpy as np
 
 from patchface.samples import Sample
 from patchface.vision.calibration import SPOILS
-from patchface.vision.graph import Graph, Node, Ranges
+from patchface.vision.graph import Graph, Node, Ranges, planes
 from patchface.vision.published import Published
 from patchface.vision.runtime import Session
 from patchface.vision.sface import build_sface
@@ -22,7 +22,7 @@ LEAST_WIDTH = 0.01  # for channels that are nearly dead
 def fit_sface_ranges(weights: bytes, faces: Sequence[Sample]) -> Ranges:
     rng = np.random.default_rng(0)
     spoilt = [SPOILS[index % len(SPOILS)](face, rng) for index, face in enumerate(faces[::2])]
-    return _ranges(build_sface, weights, (face[None] for face in [*faces, *spoilt]), BEYOND)
+    return _ranges(build_sface, weights, map(planes, [*faces, *spoilt]), BEYOND)
 
 
 def fit_yunet_ranges(weights: bytes, photos: Sequence[np.ndarray]) -> Ranges:

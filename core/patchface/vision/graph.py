@@ -4,9 +4,11 @@ import platform
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 
 from patchface.stored import read_fitted, stored
+from patchface.vision.colour import as_rgb
 from patchface.vision.runtime import openvino, ops
 
 Node = Any
@@ -33,22 +35,23 @@ def ranges_of(network: str) -> Ranges | None:
 
 
 class Graph:
-    """Takes (n, height, width, 3) uint8 RGB, with -1 for any. Without ranges, it uses floats."""
+    """Takes the `planes` of (n, height, width) images, -1 for any. Without ranges, in floats."""
 
     def __init__(self, shape: tuple[int, int, int], ranges: Ranges | None) -> None:
-        self._image = ops.parameter([*shape, 3], np.uint8)
+        self._image = ops.parameter([shape[0], 3, *shape[1:]], np.uint8)
         self._ranges, self._channels = ranges, 0
-        self.pixels = ops.transpose(ops.convert(self._image, np.float32), [0, 3, 1, 2])
+        self.pixels = ops.convert(self._image, np.float32)
         self.ranged: list[Node] = []
 
     def model(self, *outputs: Node) -> Any:
         return openvino.Model([ops.result(node) for node in outputs], [self._image])
 
-    def first_conv(self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int) -> Node:
-        """In floats: three colours are too few for int8's instructions."""
-        pads = [kernel.shape[2] // 2] * 2
-        x = ops.convolution(x, floats(kernel), [stride] * 2, pads, pads, [1, 1])
-        return ops.add(x, by_channel(bias))
+    def pixel_conv(self, kernel: np.ndarray, bias: np.ndarray, stride: int) -> Node:
+        """Pixels take all 8 bits, so here it is the weights that take 7."""
+        if not self._ranges:
+            return convolved(self.pixels, floats(kernel), bias, stride)
+        x = ops.fake_quantize(self.pixels, *map(floats, (0, 255, 0, 255)), 256)
+        return convolved(x, _int8(kernel, STEPS // 2), bias, stride)
 
     def conv(
         self, x: Node, kernel: np.ndarray, bias: np.ndarray, stride: int = 1, pool: int = 1
@@ -57,11 +60,7 @@ class Graph:
         x, weights, bias = self._inputs(x, kernel, bias)
         if pool > 1:
             x = ops.max_pool(x, [pool] * 2, [1, 1], [0, 0], [0, 0], [pool] * 2).output(0)
-        pads, convolve = [kernel.shape[2] // 2] * 2, ops.convolution
-        if _is_depthwise(kernel):
-            weights = ops.reshape(weights, [len(kernel), 1, *kernel.shape[1:]], False)
-            convolve = ops.group_convolution
-        return ops.add(convolve(x, weights, [stride] * 2, pads, pads, [1, 1]), by_channel(bias))
+        return convolved(x, weights, bias, stride)
 
     def dense(self, x: Node, kernel: np.ndarray, bias: np.ndarray) -> Node:
         """`kernel` is (outputs, channels, height, width)."""
@@ -98,6 +97,20 @@ class Graph:
         return ops.fake_quantize(x, *ends, 256), kernel, bias
 
 
+def planes(*images: np.ndarray) -> np.ndarray:
+    """(n, 3, height, width). The runtime takes three times as long to reorder them itself."""
+    return np.array([cv2.split(as_rgb(image)) for image in images])
+
+
+def convolved(x: Node, weights: Node, bias: np.ndarray, stride: int) -> Node:
+    channels, depth, side, _ = weights.shape
+    pads, convolve = [side // 2] * 2, ops.convolution
+    if depth == 1:
+        weights = ops.reshape(weights, [channels, 1, 1, side, side], False)
+        convolve = ops.group_convolution
+    return ops.add(convolve(x, weights, [stride] * 2, pads, pads, [1, 1]), by_channel(bias))
+
+
 def floats(values: np.ndarray | float) -> Node:
     return ops.constant(np.array(values, np.float32, order="C"))
 
@@ -110,16 +123,16 @@ def channels_last(x: Node) -> Node:
     return ops.transpose(x, [0, 2, 3, 1])
 
 
-def _int8(kernel: np.ndarray) -> Node:
-    codes, step = _rounded(kernel)
+def _int8(kernel: np.ndarray, most: int = 127) -> Node:
+    codes, step = _rounded(kernel, most)
     return ops.multiply(
         ops.convert(ops.constant(codes.astype(np.int8, order="C")), np.float32), floats(step)
     )
 
 
-def _rounded(kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _rounded(kernel: np.ndarray, most: int = 127) -> tuple[np.ndarray, np.ndarray]:
     """Whole numbers, and each output channel's step."""
-    step = np.abs(kernel).max(axis=tuple(range(1, kernel.ndim)), keepdims=True).clip(1e-20) / 127
+    step = np.abs(kernel).max(axis=tuple(range(1, kernel.ndim)), keepdims=True).clip(1e-20) / most
     return np.rint(kernel / step), step
 
 

@@ -14,7 +14,7 @@ FILLER = b"\x55" * 16
 
 def with_ending(data: bytes, image: JpegImageFile) -> bytes:
     """The file, ended so that it decodes if it is whole, and still fails if it was cut short."""
-    if data.rfind(END_OF_IMAGE) > data.rfind(START_OF_SCAN):
+    if data.endswith(END_OF_IMAGE) or data.rfind(END_OF_IMAGE) > data.rfind(START_OF_SCAN):
         return data
     data = data.removesuffix(b"\xff")
     # Given the marker, the decoder would paint whatever is missing grey.

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 
 from patchface.vision.align import FACE_SIZE
-from patchface.vision.graph import Graph, Node, by_channel, floats, ranges_of
+from patchface.vision.graph import Graph, Node, by_channel, convolved, floats, planes, ranges_of
 from patchface.vision.published import Published, attribute
 from patchface.vision.runtime import Session, ops
 
@@ -21,7 +21,7 @@ class SFace:
         """(n, 112, 112, 3) RGB to (n, 128). One by one, so that no vector depends on its batch."""
         vectors = np.empty((len(faces), EMBEDDING_LENGTH), np.float32)
         for row, face in enumerate(faces):
-            vectors[row] = self._session.run(face[None])[0]
+            vectors[row] = self._session.run(planes(face))[0]
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
@@ -33,8 +33,11 @@ def build_sface(graph: Graph, file: Published) -> Node:
         file.nodes("Conv"), norms, file.nodes("PRelu"), strict=True
     ):
         kernel = file.weights(conv)[0] * gain[:, None, None, None]
-        layer = graph.first_conv if kernel.shape[1] == 3 else graph.conv
-        x = layer(x, kernel, bias, attribute(conv, "strides")[0])
+        stride = attribute(conv, "strides")[0]
+        if kernel.shape[1] == 3:  # Rounding the first layer would treble the vectors' error.
+            x = convolved(x, floats(kernel), bias, stride)
+        else:
+            x = graph.conv(x, kernel, bias, stride)
         x = ops.prelu(x, by_channel(file.weights(prelu)[0]))
 
     matrix, bias = file.weights(*file.nodes("Gemm"))

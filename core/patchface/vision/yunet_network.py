@@ -8,17 +8,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from patchface.vision.colour import as_rgb
-from patchface.vision.graph import Graph, Node, channels_last, floats, ranges_of
+from patchface.vision.graph import Graph, Node, channels_last, floats, planes, ranges_of
 from patchface.vision.published import Published
 from patchface.vision.runtime import Session, ops
 
 STRIDES = (8, 16, 32)
 HEAD_LAYERS = 24  # two for each grid, of each of: class, box, object and landmarks
 LOOK_SIZE = 128
-# A change of size costs the runtime a millisecond, and a large photo is scanned at two. So images
-# above and below this area each have a session.
-SMALL_AREA = 300**2
+# A graph of one size runs a third quicker than one of any size, which also loses a millisecond at
+# each change of size. So small images, such as a photo's coarsest level, are padded to this.
+SMALL_SIDE = 256
 
 
 class Cells(NamedTuple):
@@ -33,28 +32,28 @@ class Cells(NamedTuple):
 class YuNetNetwork:
     def __init__(self, weights: bytes) -> None:
         file, ranges = Published(weights), ranges_of("yunet")
-        pair, any_size = (
-            graph.model(build_yunet(graph, file))
-            for graph in (Graph((2, LOOK_SIZE, LOOK_SIZE), ranges), Graph((1, -1, -1), ranges))
+        shapes = (2, LOOK_SIZE, LOOK_SIZE), (1, SMALL_SIDE, SMALL_SIDE), (1, -1, -1)
+        self._pair, self._small, self._large = (
+            Session(graph.model(build_yunet(graph, file)))
+            for graph in (Graph(shape, ranges) for shape in shapes)
         )
-        self._pair, self._small, self._large = Session(pair), Session(any_size), Session(any_size)
 
     def scan(self, pixels: np.ndarray, least: float) -> Cells:
-        image = padded(pixels)
-        _, height, width, _ = image.shape
-        session = self._small if height * width <= SMALL_AREA else self._large
-        return _cells(session.run(image)[0][0], height, width, least)
+        small = max(pixels.shape[:2]) <= SMALL_SIDE
+        image = padded(pixels, SMALL_SIDE if small else STRIDES[-1])
+        (values,) = (self._small if small else self._large).run(image)
+        return _cells(values[0], image.shape[2], image.shape[3], least)
 
     def look(self, first: np.ndarray, second: np.ndarray, least: float) -> list[Cells]:
         """Two squares of LOOK_SIZE, in one pass."""
-        (values,) = self._pair.run(np.stack([as_rgb(first), as_rgb(second)]))
+        (values,) = self._pair.run(planes(first, second))
         return [_cells(each, LOOK_SIZE, LOOK_SIZE, least) for each in values]
 
 
-def padded(pixels: np.ndarray) -> np.ndarray:
-    """(1, height, width, 3), with sides that the coarsest grid divides."""
-    below, beside = (-side % STRIDES[-1] for side in pixels.shape[:2])
-    return cv2.copyMakeBorder(as_rgb(pixels), 0, below, 0, beside, cv2.BORDER_CONSTANT)[None]
+def padded(pixels: np.ndarray, multiple: int = STRIDES[-1]) -> np.ndarray:
+    """Its planes, with black below and beside it. The coarsest grid must divide each side."""
+    below, beside = (-side % multiple for side in pixels.shape[:2])
+    return planes(cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_CONSTANT))
 
 
 def _cells(values: np.ndarray, height: int, width: int, least: float) -> Cells:
@@ -91,7 +90,7 @@ def build_yunet(graph: Graph, file: Published) -> Node:
             x = ops.relu(graph.conv(x, spatial, spatial_bias))
         return x
 
-    x = units(ops.relu(graph.first_conv(graph.pixels, kernel[:, ::-1], bias, 2)), 1)
+    x = units(ops.relu(graph.pixel_conv(kernel[:, ::-1], bias, 2)), 1)
     fine = units(units(x, 4, pool=2), 2, pool=2)
     middle = units(fine, 2, pool=2)
     coarse = units(middle, 3, pool=2)

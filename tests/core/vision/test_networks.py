@@ -12,7 +12,7 @@ import pytest
 from scipy.special import expit
 
 from patchface.vision import open_vision
-from patchface.vision.graph import Graph
+from patchface.vision.graph import Graph, planes
 from patchface.vision.published import Published
 from patchface.vision.runtime import Session
 from patchface.vision.sface import build_sface
@@ -45,7 +45,7 @@ def test_sface_is_rebuilt_as_the_published_function(vision, weights, orl, publis
     real = vision.read_probe(encoded(photo_of(orl_face(orl, 1))), "photo")[0].sample
     noise = np.random.default_rng(0).integers(0, 256, real.shape, np.uint8)
     for face in (real, noise, 0 * real):
-        (vector,) = in_floats.run(face[None])[0]
+        (vector,) = in_floats.run(planes(face))[0]
         expected = published_vector(face)
         assert np.allclose(vector / np.linalg.norm(vector), expected, atol=1e-4)
 

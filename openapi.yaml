@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: patchface
   summary: Face identification that holds up under masks, sunglasses and bad light
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /identify:
     post:

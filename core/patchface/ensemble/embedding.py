@@ -42,8 +42,9 @@ class Embedding:
     # A spoilt prototype leans this much on the bare one, for blur and then for each cover.
     bare_shares: tuple[float, ...] = stored("bare_shares", (1.0, 0.5, 0.5))
     hard_from: float = stored("hard_from", 0.5)  # of any flaw
-    # A hard face is embedded once more, mirrored, unless its best cosine is already so many
-    # deviations. A turned one is also zoomed, and a blurred one is smoothed of its noise.
+    # A turned or blurred face is embedded once more, mirrored, unless its best cosine is already
+    # so many deviations. The turned one is also zoomed, and the blurred one smoothed of its noise.
+    # Under a cover, a second view flatters strangers as much as the right person.
     second_zoom: float = stored("second_zoom", 0.94)
     second_smoothing: float = stored("second_smoothing", 2.0)
     sure_from: float = stored("sure_from", 5.5)
@@ -86,9 +87,10 @@ class Embedding:
         vectors = shares @ each.reshape(-1, len(shares), each.shape[1])
         cosines = self.cosines(search, vectors, states)
         doubtful = cosines.max(axis=1) < self.sure_from * self.calibration.deviation
-        if len(shares) == 1 and (again := doubtful & self._hard(states)).any():
-            kinds = np.column_stack([states.turned, states.soft])[again] > self.hard_from
-            pairs = zip(aligned[again], kinds, strict=True)
+        kinds = np.column_stack([states.turned, states.soft]) > self.hard_from
+        again = doubtful & kinds.any(axis=1) & (states.covers.max(axis=1) <= self.hard_from)
+        if len(shares) == 1 and again.any():
+            pairs = zip(aligned[again], kinds[again], strict=True)
             views = np.stack([self._second_view(face, *kind) for face, kind in pairs])
             vectors[again] += self.embedder.embed(views)
             cosines[again] = self.cosines(search, vectors[again], states[again])

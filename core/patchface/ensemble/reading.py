@@ -27,6 +27,13 @@ class Reading:
     covered: np.ndarray  # (n,): the share of the face that is unlike a face
     doubt: np.ndarray  # (n,): taken off every match of an image that is not laid out like a face
 
+    @property
+    def troubles(self) -> np.ndarray:
+        """(n, 6): the flaws, and the covered share. A plain cover looks soft, but counts once."""
+        troubles = np.column_stack([self.states.flaws, self.covered]).astype(np.float32)
+        troubles[:, 0] *= 1 - self.states.covers.max(axis=1)
+        return troubles
+
 
 @dataclass(frozen=True)
 class Shared:

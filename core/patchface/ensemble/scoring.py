@@ -96,7 +96,7 @@ class Scorer:
         found = Findings(
             evidence,
             likeness(roster, people, read, look),
-            np.column_stack([read.states.flaws, read.covered]).astype(np.float32),
+            read.troubles,
             read.doubt,
             cohort,
             patch_cohort=patch_cohort,

@@ -146,7 +146,9 @@ def test_a_bulk_enrolment_leaves_little_for_the_next_identification(
 
     rebuilt, updated = [], Model.updated
     monkeypatch.setattr(
-        Model, "updated", lambda model, changes: rebuilt.extend(changes) or updated(model, changes)
+        Model,
+        "updated",
+        lambda model, changes, views: rebuilt.extend(changes) or updated(model, changes, views),
     )
     assert len(service.live.current("bulk").model.subjects) == 50
     assert 0 < len(rebuilt) <= 6

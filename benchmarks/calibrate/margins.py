@@ -15,8 +15,8 @@ from patchface.models.calibration import REFERENCE_FPIR, ImpostorTail
 
 # For photos, in units of the patches' evidence: one webcam makes all alike.
 MORE_LIFT = {"sitting": 2.2, "one photo": 1.3}
-# For photos in a gallery too small to learn from, whose good photos can afford it.
-SMALL_GALLERY_LIFT = {"same state": 0.2, "one photo": 0.2}
+# For photos in a gallery too small to learn from. Photos of one sitting can afford it.
+SMALL_GALLERY_LIFT = {"look": 0.55}
 # On crops, the strangers' tail is heavier than the tuning people's. Alone, and with the embedding:
 CROP_SCALES = (0.8, 0.55)
 UNCHANGED_AT_PEOPLE = 13
